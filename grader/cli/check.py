@@ -1,0 +1,26 @@
+"""`grader check`: one submission, for its author."""
+
+import sys
+from argparse import Namespace
+
+from grader.cli.console import Progress, report_ungraded
+from grader.grading.schedule import Grading
+from grader.intake.submission import own_submission
+from grader.reports.formats import FOR_STUDENT
+from grader.sandbox.box import Policy
+from grader.spec.load import load
+
+
+def run(arguments: Namespace) -> int:
+    assignment = load(arguments.spec)
+    submission = own_submission(arguments.submission)
+    with (
+        Grading(assignment, Policy.from_environment(), arguments.jobs) as grading,
+        Progress(assignment.case_count) as progress,
+    ):
+        results = grading.grade([submission], progress)
+    sys.stdout.write(FOR_STUDENT[arguments.format](results.for_student()))
+    if report_ungraded(results):
+        return 2
+    (graded,) = results.submissions
+    return 0 if graded.score == graded.max_score else 1

@@ -1,0 +1,41 @@
+"""Progress and notices. They go to stderr, so that stdout holds only the chosen format."""
+
+import sys
+import time
+
+from grader.reports.text import printable
+from grader.results import Results
+from grader.words import counted
+
+
+def notice(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def report_ungraded(results: Results) -> bool:
+    if ungraded := results.ungraded:
+        notice(f"{counted(len(ungraded), 'case')} could not be graded: {ungraded[0].judgement.message}")
+    return bool(ungraded)
+
+
+class Progress:
+    """A counter on one line, shown on a terminal once a run has taken a moment."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._done = total, 0
+        self._next = time.monotonic() + 0.5 if sys.stderr.isatty() else float("inf")
+        self._shown = ""
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __call__(self, done: int) -> None:
+        self._done += done
+        if time.monotonic() > self._next:
+            self._next = time.monotonic() + 0.1
+            self._shown = f"Graded {self._done:,} of {self._total:,} cases"
+            print(f"\r{self._shown}", end="", file=sys.stderr, flush=True)
+
+    def __exit__(self, *_: object) -> None:
+        if self._shown:
+            print(f"\r{' ' * len(self._shown)}\r", end="", file=sys.stderr, flush=True)

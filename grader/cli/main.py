@@ -1,0 +1,92 @@
+"""Parses the command line, and is the one place where an exception becomes an exit status."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from grader import __version__
+from grader.errors import GraderError
+
+FORMATS = ["table", "json", "csv", "markdown"]
+SPEC_HELP = "an exercise's YAML file, or a folder of exercises"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = parser().parse_args(argv)
+    try:
+        status: int = import_module(f"grader.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (GraderError, OSError) as error:
+        from grader.reports.text import printable
+
+        print(printable(str(error)), file=sys.stderr)
+    except Exception:  # status 1 would read as a low score
+        import traceback
+
+        traceback.print_exc()
+        print("The grader itself failed. This is not a score.", file=sys.stderr)
+    return 2
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(prog="grader", description="Grades maze and river-crossing solvers.")
+    top.add_argument("--version", action="version", version=f"pathgrader {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, spec: str | None = SPEC_HELP) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        if spec:
+            sub.add_argument("spec", metavar="SPEC", type=Path, help=spec)
+        return sub
+
+    check = command("check", "grade one submission, with feedback for its author")
+    check.add_argument(
+        "submission", nargs="?", type=Path, default=Path(), help="a file, folder or zip (default: .)"
+    )
+
+    grade = command("grade", "grade a class")
+    grade.add_argument("classes", metavar="CLASS", nargs="+", type=Path, help="a folder of submissions")
+
+    solve = command(
+        "solve", "print the canonical answers", f"{SPEC_HELP}; a maze file; or - for standard input"
+    )
+    solve.add_argument("--start", metavar="ROW,COL", type=_cell, help="for a maze file")
+    solve.add_argument("--goal", metavar="ROW,COL", type=_cell, help="for a maze file")
+    solve.add_argument("--moves", choices=["orthogonal", "octile", "king", "knight"], help="for a maze file")
+
+    schema = command("schema", "print a kind's JSON Schema, for an editor", spec=None)
+    schema.add_argument("kind", metavar="KIND", help="maze or river")
+
+    for sub in (check, grade):
+        sub.add_argument(
+            "--jobs", metavar="N", type=_positive, help="solvers at a time (default: one a core)"
+        )
+    for sub in (check, grade, solve):
+        sub.add_argument("--format", type=str.lower, choices=FORMATS, default="table", help="default: table")
+    return top
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("write a whole number from 1")
+    return int(text)
+
+
+def _cell(text: str) -> list[int]:
+    numbers = text.replace(",", " ").split()
+    if len(numbers) != 2 or not all(number.isdecimal() for number in numbers):
+        raise argparse.ArgumentTypeError("write ROW,COL, each from 0")
+    return [int(number) for number in numbers]

@@ -1,0 +1,31 @@
+from typing import Literal, NamedTuple
+
+from grader.puzzles.base import Place
+
+Verdict = Literal[
+    "pass", "suboptimal", "illegal", "wrong", "malformed", "crash", "timeout", "memory", "missing", "ungraded"
+]
+
+
+class Frame(NamedTuple):
+    """A line of the student's own code."""
+
+    file: str
+    line: int
+    function: str
+    code: str
+
+
+class Judgement(NamedTuple):
+    """All that is known of one case, short of its points."""
+
+    verdict: Verdict
+    message: str | None = None
+    cost: float | None = None
+    found_path: bool = False  # it gave a legal path, and so is not a solver that always says "no solution"
+    credit: str | None = None  # the entry of the exercise's `credit` that it earns
+    hint: str | None = None
+    path: tuple[Place, ...] = ()  # of a failing answer, up to its first bad step
+    frames: tuple[Frame, ...] = ()
+    printed: str = ""
+    on_import: bool = False  # it failed before it saw any case

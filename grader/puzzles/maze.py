@@ -1,0 +1,201 @@
+"""The rules of mazes."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from grader.puzzles import maze_answers
+from grader.puzzles.base import Keys, Place, Puzzle, Setting
+from grader.puzzles.maze_text import Layout, lay_out
+from grader.words import clipped, listed
+from reference import Path, Problem, breadth_first
+from reference.problem import State, Step
+
+# Canonical answers try moves in these orders: up, left, right, down, as one reads a page.
+ORTHOGONAL = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+DIAGONAL = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+KNIGHT = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)]
+MOVES: dict[str, dict[tuple[int, int], float]] = {
+    "orthogonal": dict.fromkeys(ORTHOGONAL, 1),
+    "octile": dict.fromkeys(ORTHOGONAL, 1) | dict.fromkeys(DIAGONAL, math.sqrt(2)),
+    "king": dict.fromkeys(ORTHOGONAL + DIAGONAL, 1),
+    "knight": dict.fromkeys(KNIGHT, 1),
+}
+# A lower bound on the length of a path, from the longer and the shorter side of the box it spans.
+DISTANCES: dict[str, Callable[[int, int], float]] = {
+    "orthogonal": lambda long, short: long + short,
+    "octile": lambda long, short: long + (math.sqrt(2) - 1) * short,
+    "king": lambda long, short: long,
+    "knight": lambda long, short: max((long + 1) // 2, (long + short + 2) // 3),
+}
+MOVE_RULES = {
+    "orthogonal": "a move is one cell up, down, left or right",
+    "octile": "a move is to one of the eight cells around",
+    "king": "a move is to one of the eight cells around",
+    "knight": "a knight goes two cells one way and one the other",
+}
+
+
+class Maze(Puzzle):
+    """Reach any one goal. A state is a cell."""
+
+    default_call = "solve(grid, start, goal)"
+    answer_forms: ClassVar = maze_answers.FORMS
+    step_noun = "step"
+    alternatives = ("grid", "file", "generate")
+
+    @classmethod
+    def from_spec(cls, keys: Keys, setting: Setting) -> "Maze":
+        layout = lay_out(keys, setting)
+        moves = keys.get("moves", "orthogonal")
+        tour = keys.get("visit") == "all" and len(layout.goals) > 1
+        return (Tour if tour else Maze)(layout, moves, keys.get("cut_corners", moves == "king"))
+
+    def __init__(self, layout: Layout, moves: str, cut_corners: bool) -> None:
+        self.layout, self.moves, self.cut_corners = layout, moves, cut_corners
+        self.rows, self.cols = len(layout.grid), len(layout.grid[0])
+        self.start, self.goals = layout.start, layout.goals
+        self.keys = layout.as_keys() | {"moves": moves, "cut_corners": cut_corners}
+
+        prices = layout.prices()
+        # Two cells of wall end each row and the grid. Index -1 lands on them too, so no move needs bounds.
+        self._entry = [[*map(prices.__getitem__, row), 0, 0] for row in layout.grid]
+        self._entry += [[0] * (self.cols + 2)] * 2
+        self._steps = [
+            (*move, maze_answers.COMPASS.get(move, move), length, move in DIAGONAL and not cut_corners)
+            for move, length in MOVES[moves].items()
+        ]
+        self._open_goals = frozenset(filter(self.entry_cost, self.goals))
+        used = {prices[mark] for mark in set().union(*layout.grid)} - {0}
+        self._cheapest = min(used, default=1)
+        self.initial = self.start
+        self.size = sum(len(row) - row.count(0) for row in self._entry)
+        self.branching = len(self._steps)
+        self.unit_costs = len(used) <= 1 and moves != "octile"
+
+    def inside(self, cell: Place) -> bool:
+        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols
+
+    def entry_cost(self, cell: Place) -> float:
+        """0 for a wall, or outside."""
+        return self._entry[cell[0]][cell[1]] if self.inside(cell) else 0
+
+    def is_goal(self, state: State) -> bool:
+        return state in self._open_goals
+
+    def successors(self, state: State) -> Sequence[Step]:
+        row, col = state
+        entry = self._entry
+        if not entry[row][col]:
+            return []
+        return [
+            ((row + down, col + right), action, length * cost)
+            for down, right, action, length, needs_corners in self._steps
+            if (cost := entry[row + down][col + right])
+            and (not needs_corners or (entry[row + down][col] and entry[row][col + right]))
+        ]
+
+    def h(self, state: State) -> float:
+        return min(self.distance(state, goal) for goal in self.goals)
+
+    def distance(self, cell: Place, goal: Place) -> float:
+        down, across = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
+        sides = (down, across) if down > across else (across, down)
+        return self._cheapest * DISTANCES[self.moves](*sides)
+
+    def arguments(self) -> dict[str, Callable[[], object]]:
+        def each_cell(value: Callable[[float], object]) -> Callable[[], object]:
+            return lambda: [[value(cost) for cost in row[:-2]] for row in self._entry[:-2]]
+
+        return {
+            "grid": lambda: self.layout.grid,
+            "cells": lambda: [list(row) for row in self.layout.grid],
+            "walls": each_cell(lambda cost: int(not cost)),
+            "passable": each_cell(lambda cost: int(bool(cost))),
+            "costs": each_cell(lambda cost: cost or None),
+            "start": lambda: self.start,
+            "goal": lambda: self.goals[0],
+            "goals": lambda: self.goals,
+        }
+
+    def unfit(self, argument_or_form: str) -> str | None:
+        if argument_or_form == "goal" and len(self.goals) > 1:
+            return f"the maze has {len(self.goals)} goals; write `goals` in `call`, in place of `goal`"
+        if argument_or_form == "moves" and self.moves == "knight":
+            return "a knight's moves have no letters; write `answer: cells`"
+        return None
+
+    def read(self, answer: object, form: str) -> list[Place]:
+        return maze_answers.read(answer, form, self.start, self.cols)
+
+    def write(self, places: Sequence[Place], form: str) -> list[Any]:
+        return maze_answers.write(places, form, self.cols)
+
+    def name(self, place: Place, form: str) -> str:
+        return f"cell {self.write([place], form)[0]}" if form == "numbers" else str(place)
+
+    def objection(self, place: Place, target: Place, form: str) -> str:
+        here, there = self.name(place, form), self.name(target, form)
+        if not self.entry_cost(place):
+            return f"leaves {here}, which is a wall"
+        if not self.inside(target):
+            return f"goes from {here} to {there}, outside the {self.rows}×{self.cols} maze"
+        if target == place:
+            return f"stays on {here}"
+        if (target[0] - place[0], target[1] - place[1]) not in MOVES[self.moves]:
+            return f"jumps from {here} to {there}, but {MOVE_RULES[self.moves]}"
+        if not self.entry_cost(target):
+            return f"goes from {here} into the wall at {there}"
+        return f"goes from {here} to {there}, cutting the corner of a wall"
+
+    def shortfall(self, state: State, form: str) -> str:
+        goals = clipped(listed((self.name(goal, form) for goal in self.goals), "or"))
+        return f"ends at {self.name(self.place(state), form)}, not at the goal, {goals}"
+
+
+class Tour(Maze):
+    """Visit every goal, in any order. A state is a cell and the goals reached, sorted."""
+
+    def __init__(self, layout: Layout, moves: str, cut_corners: bool) -> None:
+        super().__init__(layout, moves, cut_corners)
+        self.keys["visit"] = "all"
+        self.initial = self._arrive(self.start, ())
+        self.size <<= len(self.goals)
+
+    def _arrive(self, cell: Place, reached: tuple[Place, ...]) -> State:
+        if cell in self._open_goals and cell not in reached:
+            reached = tuple(sorted((*reached, cell)))
+        return cell, reached
+
+    def place(self, state: State) -> Place:
+        return super().place(state[0])
+
+    def is_goal(self, state: State) -> bool:
+        return len(state[1]) == len(self.goals) and state[0] in self._open_goals
+
+    def successors(self, state: State) -> Sequence[Step]:
+        steps = super().successors(state[0])
+        return [(self._arrive(cell, state[1]), action, cost) for cell, action, cost in steps]
+
+    def h(self, state: State) -> float:
+        cell, reached = state
+        return max((self.distance(cell, goal) for goal in self.goals if goal not in reached), default=0)
+
+    def shortfall(self, state: State, form: str) -> str:
+        missed = sorted(set(self.goals) - set(state[1]))
+        if not missed:
+            return super().shortfall(state, form)
+        return f"never visits the goal at {clipped(listed(self.name(goal, form) for goal in missed))}"
+
+    def any_path(self, budgeted: Problem) -> Path | None:
+        """Walk to the nearest goal left, again and again. Moves can be undone, so this never gets stuck."""
+        leg = Maze(self.layout, self.moves, self.cut_corners)
+        states, cost = [self.initial], 0.0
+        while not self.is_goal(states[-1]):
+            leg.initial, reached = states[-1]
+            leg._open_goals = self._open_goals.difference(reached)
+            if (path := breadth_first(leg)) is None:
+                return None
+            states += [self._arrive(cell, reached) for cell in path.states[1:]]
+            cost += path.cost
+        return Path(states, cost)

@@ -1,0 +1,66 @@
+"""The three ways to write a path through a maze."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from grader.puzzles.base import Malformed, Place, is_whole, sequence, shown, whole_numbers
+
+FORMS = {
+    "cells": "a list of (row, col) cells from the start to the goal, such as [(0, 0), (0, 1)]",
+    "moves": 'moves such as "UDLR", or ["N", "E", "SW"]',
+    "numbers": "a list of cell numbers, counted from 1 row by row, such as [1, 2, 7]",
+}
+
+_VERTICAL = {"": 0, "u": -1, "up": -1, "n": -1, "north": -1, "d": 1, "down": 1, "s": 1, "south": 1}
+_SIDEWAYS = {"": 0, "l": -1, "left": -1, "w": -1, "west": -1, "r": 1, "right": 1, "e": 1, "east": 1}
+DIRECTIONS = {
+    first + second: (down, right)
+    for first, down in _VERTICAL.items()
+    for second, right in _SIDEWAYS.items()
+    if first or second
+}
+COMPASS = {DIRECTIONS[name.lower()]: name for name in ("N", "S", "E", "W", "NE", "NW", "SE", "SW")}
+
+
+def read(answer: object, form: str, start: Place, cols: int) -> list[Place]:
+    if form == "moves":
+        return _read_moves(answer, start)
+    if form == "numbers":
+        return _read_numbers(answer, cols)
+    items = enumerate(sequence(answer, "the path"), 1)
+    return [whole_numbers(item, (2,), f"item {position} of the path") for position, item in items]
+
+
+def write(cells: Sequence[Place], form: str, cols: int) -> list[Any]:
+    if form == "moves":
+        return [COMPASS.get((b[0] - a[0], b[1] - a[1]), "?") for a, b in pairwise(cells)]
+    if form == "numbers":
+        return [row * cols + col + 1 for row, col in cells]
+    return list(cells)
+
+
+def _read_numbers(answer: object, cols: int) -> list[Place]:
+    if isinstance(answer, str) and re.fullmatch(r"\d{1,9}(-\d{1,9})*", answer.strip()):
+        answer = [int(number) for number in answer.split("-")]
+    cells: list[Place] = []
+    for position, number in enumerate(sequence(answer, "the path"), 1):
+        if isinstance(number, bool) or not is_whole(number):
+            raise Malformed(f"item {position} of the path is {shown(number)}")
+        cells.append(divmod(int(number) - 1, cols))
+    return cells
+
+
+def _read_moves(answer: object, start: Place) -> list[Place]:
+    if isinstance(answer, str):
+        words = answer.replace(",", " ").split()
+        letters = len(words) == 1 and set(words[0].lower()) <= DIRECTIONS.keys()
+        answer = list(words[0]) if letters else words
+    cells = [start]
+    for position, move in enumerate(sequence(answer, "the path"), 1):
+        step = DIRECTIONS.get(re.sub(r"[-_ ]", "", move.lower())) if isinstance(move, str) else None
+        if step is None:
+            raise Malformed(f"move {position} is {shown(move)}")
+        cells.append((cells[-1][0] + step[0], cells[-1][1] + step[1]))
+    return cells

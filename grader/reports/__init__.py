@@ -1,0 +1,1 @@
+"""Formats results. Nothing here decides a verdict or a score."""

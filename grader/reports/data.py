@@ -1,0 +1,78 @@
+"""Results for programs and spreadsheets: JSON and CSV."""
+
+import json
+from typing import Any
+
+from grader.reports.text import as_csv
+from grader.results import DIGITS, CaseResult, Graded, Results
+
+FORMAT = 1
+
+
+def as_json(results: Results) -> str:
+    submissions = ",\n".join(json.dumps(_submission(graded)) for graded in results.submissions)
+    return f'{{"format": {FORMAT}, "submissions": [\n{submissions}\n]}}\n'
+
+
+def _submission(graded: Graded) -> dict[str, Any]:
+    return {
+        "student": graded.student,
+        "score": graded.score,
+        "max_score": graded.max_score,
+        "held": graded.held,
+        "notes": graded.notes,
+        "cases": [_case(result) for result in graded.cases],
+    }
+
+
+def _case(result: CaseResult) -> dict[str, Any]:
+    judgement = result.judgement
+    return {
+        "exercise": result.exercise.name,
+        "name": result.name,
+        "hidden": result.hidden,
+        "verdict": judgement.verdict,
+        "points": None if result.points is None else round(result.points, DIGITS),
+        "max_points": round(result.max_points, DIGITS),
+        "cost": judgement.cost,
+        "optimal_cost": result.case.optimal_cost if result.case else None,
+        "message": judgement.message,
+        "hint": judgement.hint,
+    }
+
+
+def label(result: CaseResult, results: Results) -> str:
+    """A case's name, with its exercise's where there are several."""
+    return f"{result.exercise.name}/{result.name}" if len(results.exercises) > 1 else result.name
+
+
+def scores_csv(results: Results) -> str:
+    """A row a student, and a column of points a case."""
+    labels = [label(result, results) for graded in results.submissions[:1] for result in graded.cases]
+    rows: list[list[object]] = [["student", "score", "max_score", *labels]]
+    for graded in results.submissions:
+        each = [None if graded.held else result.points for result in graded.cases]
+        rows.append([graded.student, graded.score, graded.max_score, *each])
+    return as_csv(rows)
+
+
+def cases_csv(results: Results) -> str:
+    """A row a case."""
+    cases = [
+        {"student": graded.student} | _case(result)
+        for graded in results.submissions
+        for result in graded.cases
+    ]
+    columns = [
+        "student",
+        "exercise",
+        "name",
+        "verdict",
+        "points",
+        "max_points",
+        "cost",
+        "optimal_cost",
+        "message",
+        "hint",
+    ]
+    return as_csv([columns, *([case[column] for column in columns] for case in cases)])

@@ -1,0 +1,71 @@
+"""The outcome of a run: all that the reports have to go on."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.exercise import Case, Exercise
+from grader.intake.submission import Submission
+from grader.judge.verdicts import Judgement
+
+DIGITS = 6
+
+
+class CaseResult(NamedTuple):
+    exercise: Exercise
+    name: str
+    hidden: bool
+    case: Case | None  # None once it is concealed from a student
+    judgement: Judgement
+    points: float | None  # None for an ungraded case, which is not a zero
+    max_points: float
+
+    @property
+    def full_marks(self) -> bool:
+        return self.judgement.verdict == "pass" and self.points == self.max_points
+
+    def concealed(self) -> "CaseResult":
+        return self._replace(case=None, judgement=Judgement(self.judgement.verdict)) if self.hidden else self
+
+
+@dataclass(frozen=True)
+class Graded:
+    submission: Submission
+    cases: list[CaseResult]
+    held: str | None = None  # why the instructor must decide this student's score
+    notes: tuple[str, ...] = ()
+
+    @property
+    def student(self) -> str:
+        return self.submission.student
+
+    @cached_property
+    def score(self) -> float | None:
+        points = [case.points for case in self.cases if case.points is not None]
+        return None if self.held or len(points) < len(self.cases) else round(math.fsum(points), DIGITS)
+
+    @cached_property
+    def max_score(self) -> float:
+        return round(math.fsum(case.max_points for case in self.cases), DIGITS)
+
+    def for_student(self) -> "Graded":
+        """With nothing left of a hidden case but its name, verdict and points."""
+        # What went wrong before any case was seen gives none away, and may be all that the student can act on.
+        early = [case for case in self.cases if case.judgement.on_import]
+        shown = {case.judgement.message for case in early if not case.hidden}
+        notes = dict.fromkeys(str(c.judgement.message) for c in early if c.judgement.message not in shown)
+        return replace(self, cases=[case.concealed() for case in self.cases], notes=(*self.notes, *notes))
+
+
+@dataclass(frozen=True)
+class Results:
+    exercises: tuple[Exercise, ...]
+    submissions: list[Graded]
+
+    @property
+    def ungraded(self) -> list[CaseResult]:
+        return [case for graded in self.submissions for case in graded.cases if case.points is None]
+
+    def for_student(self) -> "Results":
+        return replace(self, submissions=[graded.for_student() for graded in self.submissions])

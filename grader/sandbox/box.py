@@ -1,0 +1,91 @@
+"""The sandbox as the rest of the harness uses it: hand it a program, get a session."""
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from grader.sandbox.inside.folders import remove
+from grader.sandbox.job import DISK_LIMIT, MB, Program, SandboxFault
+from grader.sandbox.meters import PortableMeter, ProcMeter
+from grader.sandbox.process import Launcher
+from grader.sandbox.session import Session
+from grader.sandbox.watchdog import Watchdog
+
+
+class Policy(NamedTuple):
+    """How workers are started."""
+
+    spawn: bool = sys.platform != "linux"
+
+    @classmethod
+    def from_environment(cls) -> "Policy":
+        return cls(spawn=sys.platform != "linux" or os.environ.get("PATHGRADER_SPAWN") == "1")
+
+
+class Sandbox:
+    """Runs one worker at a time, with one set of packages."""
+
+    def __init__(self, policy: Policy, packages: tuple[str, ...] = ()) -> None:
+        self._base = os.path.realpath(tempfile.mkdtemp(prefix="pathgrader-"))
+        self._numbers = count()
+        self._baseline: int | None = None
+        self._meter = PortableMeter if policy.spawn else ProcMeter
+        settings = {"base": self._base, "packages": packages}
+        self._launcher: Launcher
+        if policy.spawn:
+            from grader.sandbox.spawned import Spawner
+
+            self._launcher = Spawner(settings)
+        else:
+            from grader.sandbox.forked import ForkServer
+
+            self._launcher = ForkServer()
+            self._launcher.configure(settings)
+
+    @contextlib.contextmanager
+    def session(self, program: Program) -> Iterator[Session]:
+        """A new process, in a new copy of the program's files, which is also its scratch folder."""
+        folder = os.path.join(self._base, f"work-{next(self._numbers)}")
+        try:
+            _stage(program.files, folder)
+            request = {
+                "folder": folder,
+                "memory": program.memory_mb * MB,
+                "disk": DISK_LIMIT,
+                "depth": program.depth,
+            }
+            process = self._launcher.launch(request)
+
+            def watch(pid: int) -> Watchdog:
+                meter = self._meter(pid)
+                if self._baseline is None:  # Python and the listed packages are not the student's memory
+                    self._baseline = meter.usage().memory
+                return Watchdog(meter, process.prints, folder, program, self._baseline)
+
+            session = Session(process, program, watch)
+            try:
+                yield session
+            finally:
+                session.stop()
+        except OSError as error:
+            raise SandboxFault(f"the sandbox failed: {error}") from error
+        finally:
+            remove(folder)
+
+    def close(self) -> None:
+        self._launcher.close()
+        remove(self._base)
+
+
+def _stage(files: dict[str, bytes], folder: str) -> None:
+    os.mkdir(folder, 0o700)
+    for name, data in files.items():
+        path = os.path.join(folder, name)
+        if "/" in name:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(data)

@@ -1,0 +1,51 @@
+"""What a fork server or a spawned worker does once, before it meets any student."""
+
+import gc
+import importlib
+import os
+import site
+import sys
+from typing import NamedTuple
+
+# Solvers import these all the time. Loaded here, they are paid for once and not by each student.
+COMMON = ("collections", "copy", "dataclasses", "functools", "heapq", "itertools", "math", "queue", "typing")
+
+
+class Installed(NamedTuple):
+    """The files that make up the Python that students get."""
+
+    stdlib: list[str]
+    packages: list[str]
+
+
+def preload() -> None:
+    for name in COMMON:
+        importlib.import_module(name)
+    site.setquit()  # exit() and quit(), which -S leaves out
+
+
+def load_packages(packages: list[str], stdlib: list[str]) -> Installed:
+    """Import the listed packages, and leave no other to be found."""
+    before = set(sys.modules)
+    for name in packages:
+        importlib.import_module(name)
+    if "numpy" in sys.modules:
+        importlib.import_module("numpy.random")  # to be seeded for each case
+    sys.path[:] = stdlib
+
+    paths = []
+    for name, module in list(sys.modules.items()):
+        if name not in before and "." not in name and name not in sys.stdlib_module_names:
+            for path in getattr(module, "__path__", None) or [getattr(module, "__file__", None)]:
+                paths += [path, f"{path}.libs"] if path else []  # wheels keep their shared libraries beside
+    return Installed(stdlib, [path for path in paths if os.path.exists(path)])
+
+
+def finish() -> None:
+    """Put the harness's own modules out of an import's reach."""
+    for name in list(sys.modules):
+        if name.partition(".")[0] in ("grader", "landlockpy", "seccompy"):
+            del sys.modules[name]
+    sys.path_importer_cache.clear()
+    sys.dont_write_bytecode = True
+    gc.freeze()  # or each worker's first collection would copy every page that it shares with the server

@@ -1,0 +1,21 @@
+"""The frames that harness and worker exchange: a tag, a length, and that many bytes."""
+
+import struct
+
+HEADER = struct.Struct("<cI")
+
+# To the worker, as marshal data.
+LOAD = b"L"
+CALL = b"C"
+CALL_HEADER = struct.Struct("<?I")  # whether to import afresh first, and the most items a generator may yield
+
+# From the worker, as JSON. Only the first frame is sent before any student code has run, so only it is believed.
+READY = b"r"
+ANSWER = b"a"
+ERROR = b"e"
+
+OTHER = "\0"  # the key under which an answer names a type that JSON lacks
+
+
+def frame(tag: bytes, body: bytes) -> bytes:
+    return HEADER.pack(tag, len(body)) + body

@@ -1,0 +1,62 @@
+"""What goes into the sandbox, and what comes out."""
+
+import marshal
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from grader.errors import GraderError
+from grader.sandbox.inside import wire
+
+MB = 1 << 20
+DISK_LIMIT = 64 * MB
+PRINT_LIMIT = 64 * MB
+THREAD_LIMIT = 128
+
+
+class SandboxFault(GraderError):
+    """The harness failed, through no fault of the code that it was to run."""
+
+
+class Program(NamedTuple):
+    """Code to run. It holds no path of this machine."""
+
+    files: dict[str, bytes]
+    submit: str
+    adapter: str | None
+    function: str
+    import_seconds: float
+    memory_mb: int
+    depth: int  # of recursion
+
+
+class Request:
+    """One call of the program's function, encoded once for every student."""
+
+    def __init__(self, arguments: tuple[Any, ...], seconds: float, answer_bytes: int) -> None:
+        self.seconds, self.answer_bytes = seconds, answer_bytes
+        # Version 2 shares no objects, so a solver that changes one argument cannot change another.
+        self._arguments = marshal.dumps(arguments, 2)
+
+    def frame(self, reload: bool) -> bytes:
+        return wire.frame(wire.CALL, wire.CALL_HEADER.pack(reload, self.answer_bytes // 8) + self._arguments)
+
+
+class Ending(Enum):
+    ANSWERED = auto()
+    RAISED = auto()
+    DIED = auto()
+    GARBLED = auto()  # wrote something other than a reply to the harness's pipe
+    OVERSIZE = auto()
+    CPU = auto()
+    ASLEEP = auto()
+    STARVED = auto()  # ready to run, but the machine kept it waiting
+    MEMORY = auto()
+    PRINTS = auto()
+    DISK = auto()
+    THREADS = auto()
+
+
+class Facts(NamedTuple):
+    ending: Ending
+    data: bytes = b""  # JSON from the worker: its answer, its exception, or where it was when stopped
+    status: int | None = None  # of a process that died: its exit status, or minus its signal

@@ -1,0 +1,98 @@
+"""Measures a worker from outside, where it cannot lie."""
+
+import contextlib
+import os
+import time
+from typing import NamedTuple, Protocol
+
+ENTRY_BYTES = 4096  # what even an empty file or folder takes
+
+
+class Usage(NamedTuple):
+    memory: int  # resident, in bytes
+    threads: int
+    written: int = 0  # bytes passed to write calls, to files and pipes alike
+
+
+class Meter(Protocol):
+    def cpu(self) -> float: ...
+
+    def usage(self) -> Usage: ...
+
+    def runnable(self) -> bool:
+        """Whether it wants the CPU, as opposed to being asleep."""
+
+
+class ProcMeter:
+    """Linux: a process's CPU clock, and /proc."""
+
+    def __init__(self, pid: int) -> None:
+        self._folder = f"/proc/{pid}"
+        self._clock = (~pid << 3) | 2  # what clock_getcpuclockid(3) computes
+
+    def cpu(self) -> float:
+        try:
+            return time.clock_gettime(self._clock)
+        except OSError:
+            return 0
+
+    def usage(self) -> Usage:
+        status = self._read("status")
+        memory = _field(status, b"VmHWM:") or _field(status, b"VmRSS:")  # the peak, where the kernel keeps it
+        return Usage(memory * 1024, _field(status, b"Threads:"), _field(self._read("io"), b"wchar:"))
+
+    def runnable(self) -> bool:
+        with contextlib.suppress(OSError):
+            for thread in os.listdir(f"{self._folder}/task"):
+                if self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] in (b"R", b"D"):
+                    return True
+        return False
+
+    def _read(self, name: str) -> bytes:
+        try:
+            with open(f"{self._folder}/{name}", "rb", buffering=0) as file:
+                return file.read(8192)
+        except OSError:
+            return b""
+
+
+def _field(text: bytes, name: bytes) -> int:
+    return int((text.partition(b"\n" + name)[2].split(None, 1) or [b"0"])[0])
+
+
+class PortableMeter:
+    """Any other system, through psutil."""
+
+    def __init__(self, pid: int) -> None:
+        import psutil
+
+        self._gone = psutil.Error
+        self._process = psutil.Process(pid)
+
+    def cpu(self) -> float:
+        with contextlib.suppress(self._gone):
+            return sum(self._process.cpu_times()[:2])
+        return 0
+
+    def usage(self) -> Usage:
+        with contextlib.suppress(self._gone):
+            return Usage(self._process.memory_info().rss, self._process.num_threads())
+        return Usage(0, 0)
+
+    def runnable(self) -> bool:
+        """These systems call a sleeping process "running", so only its CPU time tells."""
+        return False
+
+
+def folder_bytes(folder: str, enough: int) -> int:
+    """The room that a folder takes, counted until it passes `enough`."""
+    total, pending = 0, [folder]
+    while pending and total <= enough:
+        with contextlib.suppress(OSError), os.scandir(pending.pop()) as entries:
+            for entry in entries:
+                total += ENTRY_BYTES
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+                else:
+                    total += entry.stat(follow_symlinks=False).st_size
+    return total

@@ -1,0 +1,129 @@
+"""One worker, from its start to its end: the harness's side of the protocol."""
+
+import contextlib
+import json
+import marshal
+import os
+import signal
+import time
+from collections.abc import Callable
+
+from grader.sandbox.inside import wire
+from grader.sandbox.job import Ending, Facts, Program, Request, SandboxFault
+from grader.sandbox.process import Process
+from grader.sandbox.watchdog import TICK, Watchdog
+
+START_SECONDS = 120  # a spawned worker imports its packages first
+LAST_WORDS_SECONDS = 0.1
+ERROR_BYTES = 1 << 16
+SLOW_IMPORT_CPU, SLOW_IMPORT_WALL = 0.1, 1.0
+
+
+class Session:
+    def __init__(self, process: Process, program: Program, watch: Callable[[int], Watchdog]) -> None:
+        self._process, self._program = process, program
+        self._inbox = bytearray()
+        self._status: int | None = None
+        self._slow_import = False
+        self.calls = 0
+        try:
+            greeting = json.loads(self._greeting())
+            self._pid, self.layers = greeting["pid"], greeting["layers"]
+            self._watchdog = watch(self._pid)
+        except BaseException:
+            self.stop()
+            raise
+
+    def load(self) -> Facts:
+        """Run the program's top level."""
+        program = self._program
+        beside = os.path.dirname(program.submit) + "/"
+        own = {
+            name.removeprefix(beside).removesuffix(".py").removesuffix("/__init__") for name in program.files
+        }
+        setup = {
+            "submit": program.submit,
+            "adapter": program.adapter,
+            "function": program.function,
+            "own": own,
+        }
+        facts = self._exchange(
+            wire.frame(wire.LOAD, marshal.dumps(setup)), program.import_seconds, ERROR_BYTES
+        )
+        self._slow_import = self._watchdog.cpu > SLOW_IMPORT_CPU or self._watchdog.wall > SLOW_IMPORT_WALL
+        return facts
+
+    def call(self, request: Request) -> Facts:
+        # A slow top level is not run again for each case. If its leftovers fail one, a new process retries it.
+        reload = self.calls > 0 and not self._slow_import
+        self.calls += 1
+        return self._exchange(request.frame(reload), request.seconds, request.answer_bytes)
+
+    def stop(self) -> str:
+        """End the process, and return what it printed."""
+        if self._status is None:
+            self._status = 0
+            self._status = self._process.stop()
+        return self._process.prints.text()
+
+    def _greeting(self) -> bytes:
+        deadline = time.monotonic() + START_SECONDS
+        while time.monotonic() < deadline and (data := self._process.receive(1)) != b"":
+            self._inbox += data or b""
+            if frame := self._take_frame():
+                return frame[1]
+        reason = self.stop().strip().rpartition("\n")[2]
+        raise SandboxFault(f"a worker did not start: {reason or 'no reason given'}")
+
+    def _exchange(self, frame: bytes, seconds: float, most_bytes: int) -> Facts:
+        process, watchdog, inbox = self._process, self._watchdog, self._inbox
+        watchdog.begin(seconds)
+        process.send(frame)
+        while True:
+            data = process.receive(TICK)
+            if data == b"":
+                return self._died()
+            if data:
+                inbox += data
+                watchdog.received += len(data)
+            if len(inbox) >= wire.HEADER.size:
+                tag, length = wire.HEADER.unpack_from(inbox)
+                if tag not in (wire.ANSWER, wire.ERROR):
+                    return Facts(Ending.GARBLED)
+                if length > most_bytes:
+                    return Facts(Ending.OVERSIZE)
+                if reply := self._take_frame():
+                    if ending := watchdog.on_reply() or (Ending.GARBLED if inbox else None):
+                        return Facts(ending)
+                    return Facts(Ending.ANSWERED if tag == wire.ANSWER else Ending.RAISED, reply[1])
+            if ending := watchdog.while_waiting():
+                return Facts(ending, self._last_words())
+
+    def _take_frame(self) -> tuple[bytes, bytes] | None:
+        if len(self._inbox) < wire.HEADER.size:
+            return None
+        tag, length = wire.HEADER.unpack_from(self._inbox)
+        end = wire.HEADER.size + length
+        if len(self._inbox) < end:
+            return None
+        body = bytes(self._inbox[wire.HEADER.size : end])
+        del self._inbox[:end]
+        return tag, body
+
+    def _died(self) -> Facts:
+        ending = self._watchdog.on_reply() or Ending.DIED
+        self.stop()
+        return Facts(ending, status=self._status)
+
+    def _last_words(self) -> bytes:
+        """Ask a worker that has passed a limit where it was."""
+        with contextlib.suppress(OSError):
+            os.kill(self._pid, signal.SIGTERM)
+        deadline = time.monotonic() + LAST_WORDS_SECONDS
+        while time.monotonic() < deadline and len(self._inbox) < ERROR_BYTES:
+            if (data := self._process.receive(TICK)) == b"":
+                break
+            self._inbox += data or b""
+            if frame := self._take_frame():
+                return frame[1] if frame[0] == wire.ERROR else b""
+        return b""

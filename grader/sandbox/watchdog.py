@@ -1,0 +1,76 @@
+"""Holds a worker to its limits."""
+
+import time
+
+from grader.sandbox.job import DISK_LIMIT, MB, PRINT_LIMIT, THREAD_LIMIT, Ending, Program
+from grader.sandbox.meters import ENTRY_BYTES, Meter, folder_bytes
+from grader.sandbox.process import Prints
+
+TICK = 0.02
+CPU_BETWEEN_WEIGHINGS = 0.004  # too little to fill even the smallest memory limit
+
+
+def sleep_limit(seconds: float) -> float:
+    return seconds + 1
+
+
+def wall_limit(seconds: float) -> float:
+    return 10 * seconds + 10
+
+
+class Watchdog:
+    def __init__(self, meter: Meter, prints: Prints, folder: str, program: Program, baseline: int) -> None:
+        self._meter, self._prints, self._folder = meter, prints, folder
+        self._memory = baseline + program.memory_mb * MB
+        self._disk = DISK_LIMIT + sum(len(data) + 2 * ENTRY_BYTES for data in program.files.values())
+        self._cpu = self._cpu_weighed = meter.cpu()
+        self.received = 0  # bytes of replies
+
+    def begin(self, seconds: float) -> None:
+        """Start a request's clock at the last reading, so that no CPU time falls between two requests."""
+        self._seconds, self._cpu_start, self._prints_start = seconds, self._cpu, self._prints.total
+        self._last_tick = time.monotonic()
+        self.wall = self._asleep = 0.0
+
+    @property
+    def cpu(self) -> float:
+        return self._cpu - self._cpu_start
+
+    def while_waiting(self) -> Ending | None:
+        now = time.monotonic()
+        if now - self._last_tick < TICK:
+            return None
+        # A long gap means that the harness itself was held up, or the machine slept: not the worker's doing.
+        interval, self._last_tick = min(now - self._last_tick, 5 * TICK), now
+        before = self._cpu
+        if ending := self.on_reply():
+            return ending
+        self.wall += interval
+        if self._cpu - before < interval / 20 and not self._meter.runnable():
+            self._asleep += interval
+        if self._asleep > sleep_limit(self._seconds):
+            return Ending.ASLEEP
+        if self.wall > wall_limit(self._seconds):
+            return Ending.STARVED
+        return None
+
+    def on_reply(self) -> Ending | None:
+        self._cpu = max(self._cpu, self._meter.cpu())
+        if self._cpu - self._cpu_weighed > CPU_BETWEEN_WEIGHINGS and (ending := self._weigh()):
+            return ending
+        if self._prints.total - self._prints_start > PRINT_LIMIT:
+            return Ending.PRINTS
+        return Ending.CPU if self._cpu - self._cpu_start > self._seconds else None
+
+    def _weigh(self) -> Ending | None:
+        self._cpu_weighed = self._cpu
+        usage = self._meter.usage()
+        if usage.memory > self._memory:
+            return Ending.MEMORY
+        if usage.threads > THREAD_LIMIT:
+            return Ending.THREADS
+        # Deleted files that are still open show only in the count of bytes written. The pipes may hold a MB more.
+        to_files = usage.written - self._prints.total - self.received - MB
+        if to_files > DISK_LIMIT or folder_bytes(self._folder, self._disk) > self._disk:
+            return Ending.DISK
+        return None

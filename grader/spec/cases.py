@@ -1,0 +1,99 @@
+"""Builds and solves the cases of one document."""
+
+import json
+from pathlib import Path
+
+from grader import canonical
+from grader.exercise import Call, Case, Solution
+from grader.puzzles import KINDS
+from grader.puzzles.base import Flaw, FlawedPuzzle, Keys, Puzzle, Setting
+from grader.spec.document import Document, Mistake
+from grader.spec.files import read_text
+from grader.spec.schema import puzzle_keys
+from grader.spec.scope import Scope
+from grader.words import suggestion
+
+
+class CaseReader:
+    def __init__(self, document: Document, folder: Path, kind: str) -> None:
+        self.document, self.folder, self.kind = document, folder, kind
+        self.files: set[Path] = set()
+        self.hidden_files: set[Path] = set()
+        self._solved: dict[str, tuple[Puzzle, Solution]] = {}  # parts mostly share their cases
+
+    def read(self, exercise: Scope, call: Call, answer: str) -> tuple[Case, ...]:
+        entries = exercise.raw("cases")
+        if entries is None and exercise.sound("cases"):
+            self.document.complain(
+                exercise.where, "the spec has no `cases`; list at least one under `cases:`"
+            )
+        cases: dict[str, Case] = {}
+        names = set()
+        for index, entry in enumerate(entries if isinstance(entries, list) else []):
+            if not isinstance(entry, dict):
+                continue
+            where = exercise.locate(("cases", index))
+            scope = exercise.inner("defaults").over(where, entry, KINDS[self.kind].alternatives)
+            name = scope.get("name", f"case-{index + 1}")
+            if name in names:
+                self.document.complain((*where, "name"), f"two cases are named `{name}`; rename one")
+            names.add(name)
+            if not all(map(scope.sound, puzzle_keys(self.kind))):
+                continue
+            keys = {key: value for key in puzzle_keys(self.kind) if (value := scope.get(key)) is not None}
+            if "file" in keys and scope.get("hidden"):
+                self.hidden_files.add(self._path(keys["file"]).resolve())
+            try:
+                cases[name] = self._case(name, keys, scope, exercise)
+                self._check_fit(cases[name], exercise, call, answer)
+            except FlawedPuzzle as error:
+                for flaw in error.flaws:
+                    self._report(flaw, name, scope)
+            except canonical.OutOfReach as error:
+                self._report(Flaw((), str(error)), name, scope)
+        return tuple(cases.values())
+
+    def _case(self, name: str, keys: Keys, scope: Scope, exercise: Scope) -> Case:
+        task, expect = exercise.get("task", "optimal"), scope.get("expect", {})
+        identity = json.dumps([keys, task, expect])
+        if identity not in self._solved:
+            puzzle = KINDS[self.kind].from_spec(keys, Setting(self._read_file, expect == "unsolvable"))
+            solution = canonical.solve(
+                puzzle, task, need_optimum="cost" in expect or "optimal_paths" in expect
+            )
+            if disagreements := list(canonical.disagreements(puzzle, solution, expect)):
+                raise FlawedPuzzle(*(Flaw(("expect",), f"{d}; mend one of them") for d in disagreements))
+            self._solved[identity] = puzzle, solution
+        puzzle, solution = self._solved[identity]
+        seconds = exercise.get("limits", {}).get("seconds") or canonical.default_seconds(puzzle, solution)
+        return Case(name, puzzle, solution, seconds, scope.get("hidden", False), scope.get("points", 1))
+
+    def _check_fit(self, case: Case, exercise: Scope, call: Call, answer: str) -> None:
+        known = case.puzzle.arguments()
+        for argument in call.arguments:
+            if argument not in known:
+                problem = f"`call` cannot pass `{argument}`; {suggestion(argument, known)}"
+                self.document.complain(exercise.locate(("call",)), problem)
+        if problems := list(filter(None, map(case.puzzle.unfit, (*call.arguments, answer)))):
+            raise FlawedPuzzle(*(Flaw((), problem) for problem in problems))
+
+    def _path(self, name: str) -> Path:
+        return self.folder / name.replace("\\", "/")
+
+    def _read_file(self, name: str) -> str:
+        self.files.add(self._path(name))
+        try:
+            return read_text(self._path(name))
+        except OSError as error:
+            advice = "; give its path from the spec's folder" if error.errno else ""
+            raise FlawedPuzzle(Flaw(("file",), f"cannot read `{name}`: {error.strerror}{advice}")) from None
+
+    def _report(self, flaw: Flaw, name: str, scope: Scope) -> None:
+        if flaw.where == ("file",) and flaw.row is not None:
+            file = str(self._path(scope.get("file")))
+            self.document.mistakes.append(Mistake(file, flaw.row + 1, f"case `{name}`: {flaw.message}"))
+            return
+        where = scope.locate(flaw.where)
+        # A mistake in the defaults is one mistake, however many cases take it.
+        prefix = f"case `{name}`: " if where[: len(scope.where)] == scope.where else ""
+        self.document.complain(where, prefix + flaw.message, flaw.row)

@@ -1,0 +1,155 @@
+"""Gives a document's scalars their types, and words each breach of the schema as advice."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError
+
+from grader.spec.document import Document, Node, Where
+from grader.spec.schema import Schema
+from grader.words import clipped, counted, figure, listed, nearest, suggestion
+
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+NUMBER = re.compile(r"[-+]?(\d[\d_]{0,400}\.?\d*|\.\d+)([eE][-+]?\d+)?")
+TYPE_NAMES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping of keys to values",
+}
+BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "more than"}
+
+
+def validated(document: Document, schema: Schema) -> tuple[Any, set[Where]]:
+    """The document's data, and the paths in it that are not to be trusted."""
+    data = _typed(document.root, schema)
+    spoilt: set[Where] = set()
+    for error in Draft7Validator(schema).iter_errors(data):
+        where = tuple(error.absolute_path)
+        if error.validator == "additionalProperties":
+            known = error.schema["properties"]
+            for key in error.instance.keys() - known.keys():
+                document.complain((*where, key), _unknown_key(key, known, schema))
+                # What it was meant to be is missing, and saying so as well would be noise.
+                spoilt |= {(*where, key), (*where, nearest(key, known) or key)}
+        else:
+            document.complain(where, _advice(error, where, schema))
+            spoilt.add(where)
+    for where, problem in _mangled_grids(document, document.root, ()):
+        document.complain(where, problem)
+        spoilt.add(where)
+    return data, spoilt
+
+
+def _typed(node: Node, schema: Schema) -> Any:
+    if isinstance(node.value, list):
+        return [_typed(item, schema.get("items", {})) for item in node.value]
+    if isinstance(node.value, dict):
+        known, other = schema.get("properties", {}), schema.get("additionalProperties") or {}
+        return {key: _typed(child, known.get(key, other)) for key, child in node.value.items()}
+    text, wanted = node.value, _types(schema)
+    if not text and not node.style:
+        return None
+    if "boolean" in wanted:
+        return BOOLEANS.get(text.lower(), text)
+    if {"integer", "number"} & set(wanted) and NUMBER.fullmatch(text):
+        digits = text.replace("_", "")
+        if math.isfinite(number := float(digits)):
+            return int(digits) if digits.isdigit() else int(number) if number.is_integer() else number
+    if text.lower() in schema.get("enum", ()):
+        return text.lower()
+    return text
+
+
+def _types(schema: Schema) -> list[str]:
+    types = schema.get("type", [])
+    return [types] if isinstance(types, str) else types
+
+
+def _unknown_key(key: str, known: Schema, root: Schema) -> str:
+    if key.endswith(")") or not key:
+        return f"unknown key `{key}`; between braces a comma ends a value, so put the whole value in quotes"
+    if ":" in key:
+        return f"unknown key `{key}`; put a space after the colon"
+    if homes := list(dict.fromkeys(_homes(key, root, "the top level"))):
+        return f"`{key}` does not belong here; move it to {listed(homes, 'or')}"
+    return f"unknown key `{clipped(key)}`; {suggestion(key, known)}"
+
+
+def _homes(key: str, schema: Schema, name: str) -> Iterator[str]:
+    properties = schema.get("items", schema).get("properties", {})
+    if key in properties:
+        yield name
+    else:
+        for child, child_schema in properties.items():
+            yield from _homes(key, child_schema, "a case" if child == "cases" else f"`{child}`")
+
+
+def _advice(error: ValidationError, where: Where, root: Schema) -> str:
+    schema: Any = error.schema
+    value: Any = error.instance
+    rule = str(error.validator)
+    bound = schema[rule]
+    key = next((key for key in reversed(where) if isinstance(key, str)), "the spec")
+    subject = f"`{key}`" if where and where[-1] == key else f"an item of `{key}`"
+    if rule == "enum":
+        return f"{subject} cannot be {_shown(value)}; {suggestion(str(value), schema['enum'])}"
+    if value is None:
+        problem = "has no value (an unquoted # begins a comment)"
+    elif rule == "type":
+        problem = (
+            f"must be {listed((TYPE_NAMES[name] for name in _types(schema)), 'or')}, not {_shown(value)}"
+        )
+    elif rule in BOUNDS:
+        return f"{subject} is {figure(value)}; write a number {BOUNDS[rule]} {figure(bound)}"
+    elif rule in ("minItems", "minProperties", "minLength"):
+        problem = "is empty" if not value else f"needs {counted(bound, 'item')}"
+    elif rule in ("maxItems", "maxProperties"):
+        problem = f"may have at most {counted(bound, 'item')}"
+    elif rule == "uniqueItems":
+        return f"{subject} names someone twice; list each once"
+    else:
+        problem = f"cannot be {_shown(value)}"
+    examples = _examples(root, where)
+    return f"{subject} {problem}" + (f"; write {listed(examples, 'or')}" if examples else "")
+
+
+def _examples(schema: Schema, where: Where) -> list[str]:
+    """Those of the innermost schema along a path that has any."""
+    examples: list[str] = []
+    for key in where:
+        if isinstance(key, int):
+            schema = schema["items"]
+        else:
+            schema = schema.get("properties", {}).get(key) or schema["additionalProperties"]
+        examples = schema.get("examples", examples)
+    return [f"`{example}`" for example in examples]
+
+
+def _shown(value: object) -> str:
+    kinds = {list: "a list", dict: "a mapping", type(None): "empty"}
+    return kinds.get(type(value)) or f"`{clipped(str(value).strip(), 30)}`"
+
+
+def _mangled_grids(document: Document, node: Node, where: Where) -> Iterator[tuple[Where, str]]:
+    """Grids that YAML accepts, but has quietly changed."""
+    if isinstance(node.value, (dict, list)):
+        for key, child in node.value.items() if isinstance(node.value, dict) else enumerate(node.value):
+            yield from _mangled_grids(document, child, (*where, key))
+    elif where[-1:] == ("grid",) and node.value:
+        first = document.lines[node.line - 1]
+        if node.style == "|":
+            after = "".join(document.lines[node.last_line - 1 : node.last_line])
+            if after.lstrip().startswith("#") and after.index("#") > first.find("grid") >= 0:
+                problem = (
+                    f"YAML takes line {node.last_line} for a comment, as the first row is indented further"
+                )
+                yield where, f"{problem}; write `grid: |2`, and indent the rows two spaces past `grid`"
+        elif node.style == ">" or (node.last_line > node.line and "\n" not in node.value.strip()):
+            yield where, "YAML has joined these rows into one; write `grid: |` to keep them apart"
+        elif not node.style and re.search(re.escape(node.value) + r" +#\S", first):
+            yield where, "YAML takes the rest of this row, from the #, for a comment; put the row in quotes"

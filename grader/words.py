@@ -1,0 +1,36 @@
+"""Small pieces of English that many messages need."""
+
+from collections.abc import Iterable
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{figure(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(number: float) -> str:
+    """12 rather than 12.0, and no more than six decimals."""
+    return str(number) if isinstance(number, int) else f"{number:.6f}".rstrip("0").rstrip(".")
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    *first, final = [str(item) for item in items] or ["nobody"]
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def clipped(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    matches = get_close_matches(word.lower(), by_lower_case, n=1)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """What to write in place of an unknown word."""
+    choices = list(choices)
+    match = nearest(word, choices)
+    return f"did you mean `{match}`?" if match else f"write one of: {', '.join(choices)}"

@@ -1,0 +1,44 @@
+"""One best-first loop, and the searches that are a choice of priority for it."""
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+from itertools import count
+
+from reference.problem import Path, Problem, State, path_to
+
+
+def best_first(problem: Problem, priority: Callable[[State, float], float]) -> Path | None:
+    """Always expand the state of lowest priority(state, cost so far); the oldest wins a tie."""
+    arrival = count()
+    frontier: list[tuple[float, int, State]] = [(0, next(arrival), problem.initial)]
+    parents: dict[State, State] = {problem.initial: None}
+    paid: dict[State, float] = {problem.initial: 0}
+    expanded = set()
+    while frontier:
+        _, _, state = heappop(frontier)
+        if state in expanded:
+            continue
+        if problem.is_goal(state):
+            return path_to(state, parents, paid[state])
+        expanded.add(state)
+        so_far = paid[state]
+        for child, _, cost in problem.successors(state):
+            if child not in expanded and (child not in paid or so_far + cost < paid[child]):
+                parents[child], paid[child] = state, so_far + cost
+                heappush(frontier, (priority(child, so_far + cost), next(arrival), child))
+    return None
+
+
+def uniform_cost(problem: Problem) -> Path | None:
+    """The cheapest path (Dijkstra's algorithm)."""
+    return best_first(problem, lambda state, paid: paid)
+
+
+def astar(problem: Problem) -> Path | None:
+    """The cheapest path, with less work the better the estimate is."""
+    return best_first(problem, lambda state, paid: paid + problem.h(state))
+
+
+def greedy(problem: Problem) -> Path | None:
+    """Some path, often soon: head for whatever looks nearest to a goal."""
+    return best_first(problem, lambda state, paid: problem.h(state))
