@@ -1,0 +1,136 @@
+"""The work that every grader is given: seeded mazes, and solvers that differ as students' do."""
+
+import itertools
+import json
+import random
+
+import networkx
+
+MOVES = [(-1, 0), (0, -1), (0, 1), (1, 0)]
+
+PARENTS = """
+from collections import deque
+
+STUDENT = {number}
+MOVES = {moves}
+
+def solve(grid, start, goal):
+    rows, cols = len(grid), len(grid[0])
+    {queue} = deque([start])
+    parent = {{start: None}}
+    while {queue}:
+        cell = {queue}.popleft()
+        if cell == goal:
+            path = []
+            while cell is not None:
+                path.append(cell)
+                cell = parent[cell]
+            return path[::-1]
+        for dr, dc in MOVES:
+            r, c = cell[0] + dr, cell[1] + dc
+            if 0 <= r < rows and 0 <= c < cols and grid[r][c] != "#" and (r, c) not in parent:
+                parent[r, c] = cell
+                {queue}.append((r, c))
+    return None
+"""
+LAYERS = """
+STUDENT = {number}
+
+def solve(grid, start, goal):
+    rows, cols = len(grid), len(grid[0])
+    came_from, {queue} = {{goal: None}}, [goal]
+    while {queue} and start not in came_from:
+        following = []
+        for row, col in {queue}:
+            for dr, dc in {moves}:
+                r, c = row + dr, col + dc
+                if 0 <= r < rows and 0 <= c < cols and grid[r][c] != "#" and (r, c) not in came_from:
+                    came_from[r, c] = row, col
+                    following.append((r, c))
+        {queue} = following
+    if start not in came_from:
+        return None
+    path = [start]
+    while path[-1] != goal:
+        path.append(came_from[path[-1]])
+    return path
+"""
+BUGS = [
+    (".popleft()", ".pop()"),
+    ("path[::-1]", "path"),
+    ("r < rows", "r < rows - 2"),
+    ("0 <= c < cols", "c < cols - 2"),
+]
+LOOPER = "def solve(grid, start, goal):\n    while True:\n        pass\n"
+GLUTTON = (
+    "def solve(grid, start, goal):\n    paths = []\n    while True:\n        paths.append([start] * 10000)\n"
+)
+
+
+def solver(number, template=None):
+    orders = list(itertools.permutations(MOVES))
+    template = template or (PARENTS, LAYERS)[number // len(orders) % 2]
+    return template.format(number=number, moves=list(orders[number % len(orders)]), queue=f"queue_{number}")
+
+
+def realistic_solver(number):
+    """A third have bugs, one in twenty loops, and one in fifty eats memory."""
+    if number % 20 == 19:
+        return f"STUDENT = {number}\n{LOOPER}"
+    if number % 50 == 25:
+        return f"STUDENT = {number}\n{GLUTTON}"
+    return solver(number, PARENTS).replace(*BUGS[number // 3 % 4]) if number % 3 == 0 else solver(number)
+
+
+def maze(rows, cols, rng):
+    """A depth-first maze with a tenth of its inner walls knocked through."""
+    grid = [["#"] * cols for _ in range(rows)]
+    grid[1][1], trail = ".", [(1, 1)]
+    while trail:
+        row, col = trail[-1]
+        ways = [(row + 2 * dr, col + 2 * dc) for dr, dc in MOVES]
+        ways = [(r, c) for r, c in ways if 0 < r < rows and 0 < c < cols and grid[r][c] == "#"]
+        if not ways:
+            trail.pop()
+            continue
+        r, c = rng.choice(ways)
+        grid[r][c] = grid[(r + row) // 2][(c + col) // 2] = "."
+        trail.append((r, c))
+    for r, c in itertools.product(range(1, rows - 1), range(1, cols - 1)):
+        if (r + c) % 2 and rng.random() < 0.1:
+            grid[r][c] = "."
+    grid[1][1], grid[-2][-2] = "S", "G"
+    return ["".join(row) for row in grid]
+
+
+def graph_of(grid):
+    graph = networkx.grid_2d_graph(len(grid), len(grid[0]))
+    graph.remove_nodes_from([(r, c) for r, c in graph if grid[r][c] == "#"])
+    return graph
+
+
+def mazes(count=30, seed=1):
+    """From 5×9 to 41×45, each with its answer, which the peers are handed for nothing."""
+    rng, cases = random.Random(seed), []
+    for index in range(count):
+        rows = 5 + 2 * round(18 * index / (count - 1))
+        grid, goal = maze(rows, rows + 4, rng), (rows - 2, rows + 2)
+        cost = networkx.shortest_path_length(graph_of(grid), (1, 1), goal)
+        cases.append({"name": f"maze{index}", "grid": grid, "start": (1, 1), "goal": goal, "cost": cost})
+    return cases
+
+
+def write_spec(path, cases):
+    lines = ["kind: maze", "cases:"]
+    for case in cases:
+        lines += [f"  - name: {case['name']}", "    grid: |", *(f"      {row}" for row in case["grid"])]
+    path.write_text("\n".join(lines) + "\n")
+    path.with_name("mazes.json").write_text(json.dumps(cases))
+
+
+def write_class(folder, size, source=solver):
+    for number in range(size):
+        home = folder / f"student{number:04}"
+        home.mkdir(parents=True)
+        (home / "solver.py").write_text(source(number))
+    return sorted(folder.iterdir())
