@@ -113,9 +113,15 @@ def program_for(exercise: Exercise, files: dict[str, bytes]) -> Program:
     states = max(case.puzzle.size for case in exercise.cases)
     # Twice the states: a helper or a comprehension often adds a frame to each level.
     depth = min(MAX_DEPTH, max(MIN_DEPTH, 2 * states)) + 100
-    call = exercise.call
     return Program(
-        files, exercise.submit, call.module, call.function, exercise.import_seconds, exercise.memory_mb, depth
+        files=files,
+        submit=exercise.submit,
+        adapter=exercise.call.module,
+        function=exercise.call.function,
+        import_seconds=exercise.import_seconds,
+        memory_mb=exercise.memory_mb,
+        depth=depth,
+        lifetime=int(exercise.import_seconds + sum(case.seconds for case in exercise.cases)) + 60,
     )
 
 

@@ -57,6 +57,7 @@ class Sandbox:
                 "memory": program.memory_mb * MB,
                 "disk": DISK_LIMIT,
                 "depth": program.depth,
+                "lifetime": program.lifetime,
             }
             process = self._launcher.launch(request)
 

@@ -27,6 +27,7 @@ class Program(NamedTuple):
     import_seconds: float
     memory_mb: int
     depth: int  # of recursion
+    lifetime: int  # CPU seconds that no run within its limits can reach
 
 
 class Request:

@@ -149,7 +149,9 @@ def _mangled_grids(document: Document, node: Node, where: Where) -> Iterator[tup
                     f"YAML takes line {node.last_line} for a comment, as the first row is indented further"
                 )
                 yield where, f"{problem}; write `grid: |2`, and indent the rows two spaces past `grid`"
-        elif node.style == ">" or (node.last_line > node.line and "\n" not in node.value.strip()):
+        elif node.style == ">" or (
+            node.last_line > node.line and " " in node.value and "\n" not in node.value
+        ):
             yield where, "YAML has joined these rows into one; write `grid: |` to keep them apart"
         elif not node.style and re.search(re.escape(node.value) + r" +#\S", first):
             yield where, "YAML takes the rest of this row, from the #, for a comment; put the row in quotes"

@@ -37,6 +37,7 @@ class Confinement:
     def enter(self, request: dict[str, Any], stack: int) -> None:
         os.chdir(request["folder"])
         self._limit(request, stack)
+        die_with_parent()
         os.environ["TMPDIR"] = os.environ["HOME"] = os.getcwd()
 
     def _limit(self, request: dict[str, Any], stack: int) -> None:
@@ -44,6 +45,7 @@ class Confinement:
             return
         caps = {
             resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_CPU: request["lifetime"],  # ends a worker whose harness was killed or suspended
             resource.RLIMIT_NOFILE: OPEN_FILES,
             resource.RLIMIT_FSIZE: request["disk"],
         }

@@ -8,7 +8,7 @@ import socket
 from typing import Any
 
 from grader.sandbox.inside import boot, worker
-from grader.sandbox.inside.confine import Confinement, die_with_parent
+from grader.sandbox.inside.confine import Confinement
 from grader.sandbox.inside.folders import remove
 
 
@@ -60,7 +60,6 @@ def _become_worker(request: dict[str, Any], pipes: list[int], confinement: Confi
         os.dup2(prints, 1)
         os.dup2(prints, 2)
         os.close(prints)
-        die_with_parent()
         worker.run(requests, replies, request, confinement)
     finally:
         os._exit(1)

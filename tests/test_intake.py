@@ -1,0 +1,97 @@
+"""Finding the solver in what was handed in."""
+
+import pytest
+from helpers import RIGHT, grader, solver, zipped
+
+HELPED = solver("import helper")
+LISTING = "import os\ndef solve(*_): raise ValueError(sorted(os.path.join(d, n)[2:] for d, _, ns in os.walk('.') for n in ns))"
+
+
+def test_shapes_of_submission(course):
+    students = {
+        "loose.py": RIGHT,
+        "folder/solver.py": HELPED,
+        "folder/helper.py": "",
+        "renamed/my maze (1).py": RIGHT,
+        "capitals/Solver.PY": RIGHT,
+        "capitals/notes.py": "",
+        "backup/solver.py": RIGHT,
+        "backup/old/solver.py": "",
+        "mac.zip": zipped({"hw/solver.py": HELPED, "hw/helper.py": "", "__MACOSX/hw/._solver.py": b"\0"}),
+        "windows.zip": zipped({"hw\\solver.py": HELPED, "hw\\helper.py": ""}),
+        "nested.zip": zipped({"inner.zip": zipped({"solver.py": RIGHT})}),
+        "venv/a.py": RIGHT,
+        "venv/env/pyvenv.cfg": "",
+        "venv/env/solver.py": "",
+        "video/solver.py": RIGHT,
+        "video/demo.mp4": bytes(21_000_000),
+    }
+    scores = course.grade(students | {".DS_Store": ""}).scores
+    assert scores == dict.fromkeys((name.split("/")[0].split(".")[0] for name in students), 3)
+
+
+def test_a_loose_file_in_a_class_has_no_siblings_but_a_checked_one_has(course):
+    assert course.grade({"a.py": HELPED, "helper.py": ""}).scores["a"] == 0
+    assert grader("check", course.path, course.folder / "class/a.py").status == 0
+
+
+def test_two_entries_of_one_name_stay_two_students(course):
+    assert course.grade({"a.py": RIGHT, "a/solver.py": ""}).scores == {"a": 0, "a.py": 3}
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"a.zip": b"not a zip"}, "corrupt"),
+        ({"a.zip": zipped({"../solver.py": RIGHT})}, "climbs out"),
+        ({"a.zip": zipped({"solver.py": b" " * 30_000_000})}, "over the limit"),
+        ({"a/v1/solver.py": RIGHT, "a/v2/solver.py": ""}, "could each be"),
+        ({"a/x.py": RIGHT, "a/y.py": RIGHT + "#"}, "could each be"),
+    ],
+)
+def test_an_unusable_upload_is_left_to_the_instructor(course, files, words):
+    run = course.grade(files | {"b.py": RIGHT})
+    assert (run.status, run.scores) == (0, {"a": None, "b": 3})
+    assert words in run.json["submissions"][0]["held"]
+
+
+def test_no_solver(course):
+    run = course.grade({"a/report.pdf": "x"})
+    assert (run.scores, run.cases[0]["verdict"]) == ({"a": 0}, "missing")
+
+
+def test_a_staged_copy_holds_only_the_students_own(course):
+    course.write("course/big.txt", "S...G")
+    course.spec(cases=[{"file": "big.txt"}])
+    others = [
+        "samples/right.py",
+        "results.json",
+        "grader/sandbox/inside/wire.py",
+        "reference/uninformed.py",
+        ".git/config",
+    ]
+    for name in [*others, "mine.txt"]:
+        course.write(f"course/{name}", "")
+    course.write("course/copy.dat", "S...G")
+    course.write("course/other.yaml", "kind: maze")
+    (course.folder / "course/link.txt").symlink_to(course.write("elsewhere.txt", ""))
+    file = course.write("course/solver.py", LISTING + " # samples grader reference")
+    for submission in (file, file.parent):
+        message = grader("check", course.path, submission, "--format", "json").cases[0]["message"]
+        assert "['mine.txt', 'solver.py']" in message
+
+
+def test_a_folder_of_exercises_is_one_assignment(course):
+    for name in ("week/first", "week/second"):
+        course.write(f"{name}/exercise.yaml", course.path.read_text())
+    course.path = course.folder / "week"
+    run = course.grade(
+        {
+            "both/first/solver.py": RIGHT,
+            "both/second/solver.py": "",
+            "half/second/solver.py": RIGHT,
+            "one.py": RIGHT,
+        }
+    )
+    assert run.scores == {"both": 3, "half": 3, "one": 6}
+    assert [case["verdict"] for case in run.json["submissions"][1]["cases"]] == ["missing"] * 3 + ["pass"] * 3
