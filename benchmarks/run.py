@@ -55,7 +55,7 @@ class Bench:
             assert set(pool.map(self.peers[name], self.students)) == {30}
 
     def whole_class(self):
-        actions = {"pathgrader": self.grade}
+        actions = {"pathgrader": self.grade, "pathgrader --no-sandbox": lambda: self.grade("--no-sandbox")}
         actions["gradescope-utils"] = lambda: self.peer_class("gradescope-utils")
         seconds = medians(actions, self.options.rounds)
         if not self.options.quick:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grader.exercise import Case, Exercise
 from grader.intake.submission import Submission
 from grader.judge.verdicts import Judgement
+from grader.sandbox.probe import Proof
 
 DIGITS = 6
 
@@ -62,6 +63,7 @@ class Graded:
 class Results:
     exercises: tuple[Exercise, ...]
     submissions: list[Graded]
+    proofs: tuple[Proof, ...] = ()  # one for each kind of machine that ran code
 
     @property
     def ungraded(self) -> list[CaseResult]:

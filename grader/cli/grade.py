@@ -16,7 +16,7 @@ def run(arguments: Namespace) -> int:
     submissions = class_submissions(arguments.classes, assignment.private)
     total = assignment.case_count * len(submissions)
     with (
-        Grading(assignment, Policy.from_environment(), arguments.jobs) as grading,
+        Grading(assignment, Policy.from_environment(arguments.sandbox), arguments.jobs) as grading,
         Progress(total) as progress,
     ):
         results = grading.grade(submissions, progress)

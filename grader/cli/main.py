@@ -70,7 +70,12 @@ def parser() -> argparse.ArgumentParser:
     schema = command("schema", "print a kind's JSON Schema, for an editor", spec=None)
     schema.add_argument("kind", metavar="KIND", help="maze or river")
 
+    command("doctor", "test what this machine can contain", spec=None)
+
     for sub in (check, grade):
+        sub.add_argument(
+            "--no-sandbox", dest="sandbox", action="store_false", help="run code with your own rights"
+        )
         sub.add_argument(
             "--jobs", metavar="N", type=_positive, help="solvers at a time (default: one a core)"
         )

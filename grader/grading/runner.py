@@ -10,6 +10,7 @@ from grader.judge.failures import judge_failure
 from grader.judge.verdicts import Judgement
 from grader.sandbox.box import Policy, Sandbox
 from grader.sandbox.job import MB, Ending, Facts, Program, Request, SandboxFault
+from grader.sandbox.probe import Proof
 from grader.sandbox.session import Session
 
 MIN_DEPTH = 10_000
@@ -29,6 +30,7 @@ class Job(NamedTuple):
 class Done(NamedTuple):
     judgements: dict[int, Judgement]
     handed_back: tuple[int, ...] = ()  # cases left for jobs of their own, because each may take long
+    proof: Proof | None = None
 
 
 class Runner:
@@ -54,23 +56,29 @@ class Runner:
         pending = deque(sorted(job.cases, key=lambda index: exercise.cases[index].hidden))
         judgements: dict[int, Judgement] = {}
         retried = set()
+        proof = None
         while pending:
+            sandbox = None
             try:
-                with self.sandbox(exercise.packages).session(program) as session:
+                sandbox = self.sandbox(exercise.packages)
+                proof = sandbox.proof
+                with sandbox.session(program) as session:
                     ending, failure = self._run_until_failure(session, exercise, program, pending, judgements)
             except SandboxFault as fault:
                 self.close()
                 ending, failure = None, Judgement("ungraded", f"{fault}; it is not the student's fault")
+                if sandbox is None:  # it would not even start, and would not for the next case
+                    return Done(judgements | dict.fromkeys(pending, failure))
             if failure and failure.verdict == "ungraded" and pending[0] not in retried:
                 retried.add(pending[0])
                 continue
             if failure and failure.on_import:
-                return Done(judgements | dict.fromkeys(pending, failure))
+                return Done(judgements | dict.fromkeys(pending, failure), (), proof)
             if failure:
                 judgements[pending.popleft()] = failure
             if ending in SLOW_ENDINGS:
                 break
-        return Done(judgements, tuple(pending))
+        return Done(judgements, tuple(pending), proof)
 
     def _run_until_failure(
         self,

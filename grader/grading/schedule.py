@@ -15,6 +15,7 @@ from grader.intake.submission import Submission
 from grader.judge.verdicts import Judgement
 from grader.results import Graded, Results
 from grader.sandbox.box import Policy
+from grader.sandbox.probe import Proof
 from grader.score import scored
 
 Sheet = list[dict[int, Judgement]]  # one student's judgements, by exercise and case
@@ -60,7 +61,10 @@ class Grading:
             from grader.grading.lanes import Lanes
 
             _spread(Lanes(self._assignment.exercises, self._policy, self._jobs), jobs, backlog)
-        return Results(self._assignment.exercises, [record.graded(self._assignment) for record in records])
+        proofs = tuple(sorted(set().union(*(record.proofs for record in records))))
+        return Results(
+            self._assignment.exercises, [record.graded(self._assignment) for record in records], proofs
+        )
 
 
 class _Record:
@@ -70,6 +74,7 @@ class _Record:
         self._submission, self._progress = submission, progress
         self._sheet: Sheet = []
         self._held: str | None = None
+        self.proofs: set[Proof] = set()
 
     def jobs(self, assignment: Assignment) -> list[tuple["_Record", Job]]:
         jobs = []
@@ -87,6 +92,7 @@ class _Record:
     def enter(self, job: Job, done: Done) -> list[tuple["_Record", Job]]:
         """Note a job's outcome, and return the jobs that follow from it."""
         self._sheet[job.exercise] |= done.judgements
+        self.proofs.update(filter(None, [done.proof]))
         self._progress(len(done.judgements))
         return [(self, job._replace(cases=(case,))) for case in done.handed_back]
 

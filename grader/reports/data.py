@@ -11,7 +11,8 @@ FORMAT = 1
 
 def as_json(results: Results) -> str:
     submissions = ",\n".join(json.dumps(_submission(graded)) for graded in results.submissions)
-    return f'{{"format": {FORMAT}, "submissions": [\n{submissions}\n]}}\n'
+    sandbox = json.dumps([{"held": proof.held, **proof._asdict()} for proof in results.proofs])
+    return f'{{"format": {FORMAT}, "sandbox": {sandbox}, "submissions": [\n{submissions}\n]}}\n'
 
 
 def _submission(graded: Graded) -> dict[str, Any]:

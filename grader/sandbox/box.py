@@ -8,33 +8,50 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from grader.errors import GraderError
 from grader.sandbox.inside.folders import remove
 from grader.sandbox.job import DISK_LIMIT, MB, Program, SandboxFault
 from grader.sandbox.meters import PortableMeter, ProcMeter
+from grader.sandbox.probe import prove
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Session
 from grader.sandbox.watchdog import Watchdog
+
+FRAMES_A_MB = 1000  # of C stack; Python 3.10 takes some for every call
+REMEDY = (
+    "Use Linux 5.13 or newer (on Windows, WSL2), or root in a container; `grader doctor` shows what is lacking. "
+    "To run code that you trust without containment, add --no-sandbox."
+)
+
+
+class Uncontained(GraderError):
+    """The probe got out, so no student's code may run."""
 
 
 class Policy(NamedTuple):
     """How workers are started."""
 
+    contain: bool = True
+    required: bool = True  # whether to refuse to go on if containment fails
     spawn: bool = sys.platform != "linux"
+    landlock_abi: int | None = None  # a cap, to behave as an older kernel would
 
     @classmethod
-    def from_environment(cls) -> "Policy":
-        return cls(spawn=sys.platform != "linux" or os.environ.get("PATHGRADER_SPAWN") == "1")
+    def from_environment(cls, contain: bool = True, required: bool = True) -> "Policy":
+        spawn = sys.platform != "linux" or os.environ.get("PATHGRADER_SPAWN") == "1"
+        cap = os.environ.get("PATHGRADER_LANDLOCK_ABI", "")
+        return cls(contain, contain and required, spawn, int(cap) if cap.isdecimal() else None)
 
 
 class Sandbox:
-    """Runs one worker at a time, with one set of packages."""
+    """Runs one worker at a time, with one set of packages. It proves itself before it takes any."""
 
     def __init__(self, policy: Policy, packages: tuple[str, ...] = ()) -> None:
         self._base = os.path.realpath(tempfile.mkdtemp(prefix="pathgrader-"))
         self._numbers = count()
         self._baseline: int | None = None
         self._meter = PortableMeter if policy.spawn else ProcMeter
-        settings = {"base": self._base, "packages": packages}
+        settings = {"base": self._base, "packages": packages} | policy._asdict()
         self._launcher: Launcher
         if policy.spawn:
             from grader.sandbox.spawned import Spawner
@@ -43,8 +60,14 @@ class Sandbox:
         else:
             from grader.sandbox.forked import ForkServer
 
-            self._launcher = ForkServer()
-            self._launcher.configure(settings)
+            self._launcher = ForkServer(settings)
+        try:
+            self.proof = prove(self.session)
+            if policy.required and not self.proof.held:
+                raise Uncontained(f"This machine cannot contain submissions: {self.proof.weakness}. {REMEDY}")
+        except BaseException:
+            self.close()
+            raise
 
     @contextlib.contextmanager
     def session(self, program: Program) -> Iterator[Session]:
@@ -57,6 +80,7 @@ class Sandbox:
                 "memory": program.memory_mb * MB,
                 "disk": DISK_LIMIT,
                 "depth": program.depth,
+                "stack": (program.depth // FRAMES_A_MB + 8) * MB,
                 "lifetime": program.lifetime,
             }
             process = self._launcher.launch(request)

@@ -14,7 +14,7 @@ CHUNK = 1 << 16
 
 
 class ForkServer:
-    def __init__(self) -> None:
+    def __init__(self, settings: dict[str, Any]) -> None:
         self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         argv = command("server")
         streams = [
@@ -24,9 +24,11 @@ class ForkServer:
         with theirs:
             # In a session of its own, Ctrl-C does not stop it before it has cleared up.
             self._pid = os.posix_spawn(argv[0], argv, environment(), file_actions=streams, setsid=True)
-
-    def configure(self, settings: dict[str, Any]) -> None:
-        self.ask(marshal.dumps(settings))
+        try:
+            self.ask(marshal.dumps(settings))
+        except BaseException:
+            self.close()
+            raise
 
     def launch(self, request: dict[str, Any]) -> Process:
         (their_requests, requests), (replies, their_replies), (prints, their_prints) = (

@@ -5,6 +5,7 @@ import importlib
 import os
 import site
 import sys
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 # Solvers import these all the time. Loaded here, they are paid for once and not by each student.
@@ -25,13 +26,12 @@ def preload() -> None:
 
 
 def load_packages(packages: list[str], stdlib: list[str]) -> Installed:
-    """Import the listed packages, and leave no other to be found."""
+    """Import the listed packages, and note where they and all that they need lie."""
     before = set(sys.modules)
     for name in packages:
         importlib.import_module(name)
     if "numpy" in sys.modules:
         importlib.import_module("numpy.random")  # to be seeded for each case
-    sys.path[:] = stdlib
 
     paths = []
     for name, module in list(sys.modules.items()):
@@ -41,11 +41,31 @@ def load_packages(packages: list[str], stdlib: list[str]) -> Installed:
     return Installed(stdlib, [path for path in paths if os.path.exists(path)])
 
 
-def finish() -> None:
-    """Put the harness's own modules out of an import's reach."""
+def finish(stdlib: list[str]) -> None:
+    """Put the harness and every unlisted package out of an import's reach."""
+    sys.path[:] = stdlib
     for name in list(sys.modules):
         if name.partition(".")[0] in ("grader", "landlockpy", "seccompy"):
             del sys.modules[name]
     sys.path_importer_cache.clear()
     sys.dont_write_bytecode = True
     gc.freeze()  # or each worker's first collection would copy every page that it shares with the server
+
+
+def is_site(name: str) -> bool:
+    return name in ("site-packages", "dist-packages")
+
+
+def without_sites(paths: Iterable[str]) -> Iterator[str]:
+    """The same files, less any installed packages. Rules can only allow, so a folder above those is split up."""
+    for path in dict.fromkeys(map(os.path.realpath, paths)):
+        names = os.listdir(path) if os.path.isdir(path) else []
+        pythons = [
+            name for name in names if name.startswith("python") and os.path.isdir(os.path.join(path, name))
+        ]
+        if pythons or any(map(is_site, names)):
+            yield from (
+                os.path.join(path, name) for name in names if name not in pythons and not is_site(name)
+            )
+        elif os.path.exists(path):
+            yield path

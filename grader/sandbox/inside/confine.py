@@ -1,48 +1,62 @@
 """What a worker does to itself before it runs a student's code."""
 
-import contextlib
-import ctypes
 import os
-import signal
 import sys
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Protocol
 
 from grader.sandbox.inside.boot import Installed
 
 if sys.platform != "win32":
     import resource
-
-    _libc = ctypes.CDLL(None, use_errno=True)
+if sys.platform == "linux":
+    from grader.sandbox.inside import kernel
 
 OPEN_FILES = 64
 # Address space is not memory: big thread stacks and numpy reserve far more than they touch. The harness holds
 # the real limit on resident memory, and this cap only stops a single huge request.
 ADDRESS_HEADROOM = 1 << 30
-PR_SET_PDEATHSIG = 1
 
 
-def die_with_parent() -> None:
-    if sys.platform == "linux":
-        _libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+class Layer(Protocol):
+    name: str
+
+    def prepare(self, folder: str) -> Callable[[], None]:
+        """Do all that can be done before the fork, and return the step that is left for the worker."""
+
+
+class NoCapabilities:
+    name = "no capabilities"
+
+    def prepare(self, folder: str) -> Callable[[], None]:
+        return kernel.drop_capabilities
 
 
 class Confinement:
     def __init__(self, settings: dict[str, Any], installed: Installed) -> None:
-        self.layers: list[str] = []
-        self._address_space = 0
-        if sys.platform == "linux":
-            with open("/proc/self/statm") as statm:
-                self._address_space = int(statm.read().split()[0]) * resource.getpagesize()
+        self._layers = _layers(settings, installed) if settings["contain"] else []
+        self._address_space = kernel.address_space() if sys.platform == "linux" else 0
 
-    def enter(self, request: dict[str, Any], stack: int) -> None:
-        os.chdir(request["folder"])
-        self._limit(request, stack)
-        die_with_parent()
-        os.environ["TMPDIR"] = os.environ["HOME"] = os.getcwd()
+    def prepare(self, request: dict[str, Any]) -> Callable[[], list[str]]:
+        """Returns what confines the process that calls it, and names the layers."""
+        steps: list[Callable[[], None]] = [partial(os.chdir, request["folder"]), *self._limits(request)]
+        steps += [layer.prepare(request["folder"]) for layer in self._layers]
+        names = [layer.name for layer in self._layers]
 
-    def _limit(self, request: dict[str, Any], stack: int) -> None:
+        def confine() -> list[str]:
+            for step in steps:
+                step()
+            if sys.platform == "linux":
+                kernel.die_with_parent()  # last, because a change of user cancels it
+            os.environ["TMPDIR"] = os.environ["HOME"] = os.getcwd()
+            return names
+
+        return confine
+
+    def _limits(self, request: dict[str, Any]) -> list[Callable[[], None]]:
         if sys.platform == "win32":
-            return
+            return []
         caps = {
             resource.RLIMIT_CORE: 0,
             resource.RLIMIT_CPU: request["lifetime"],  # ends a worker whose harness was killed or suspended
@@ -50,11 +64,36 @@ class Confinement:
             resource.RLIMIT_FSIZE: request["disk"],
         }
         if sys.platform == "linux":
-            caps[resource.RLIMIT_AS] = self._address_space + request["memory"] + stack + ADDRESS_HEADROOM
-            with contextlib.suppress(ValueError):
-                resource.setrlimit(
-                    resource.RLIMIT_STACK, (stack, resource.getrlimit(resource.RLIMIT_STACK)[1])
-                )
+            caps[resource.RLIMIT_AS] = (
+                self._address_space + request["memory"] + request["stack"] + ADDRESS_HEADROOM
+            )
+            caps[resource.RLIMIT_STACK] = request["stack"]
+        steps: list[Callable[[], None]] = []
         for kind, cap in caps.items():
-            with contextlib.suppress(ValueError):  # a lower cap is in force already
-                resource.setrlimit(kind, (cap, cap))
+            ceiling = resource.getrlimit(kind)[1]
+            cap = cap if ceiling == resource.RLIM_INFINITY else min(cap, ceiling)
+            # Students raise the stack's limit themselves, for deep recursion.
+            steps.append(
+                partial(resource.setrlimit, kind, (cap, ceiling if kind == resource.RLIMIT_STACK else cap))
+            )
+        return steps
+
+
+def _layers(settings: dict[str, Any], installed: Installed) -> list[Layer]:
+    """The best that this machine can give. The harness's probe decides whether that is enough."""
+    layers: list[Layer | None] = []
+    if sys.platform == "darwin":
+        from grader.sandbox.inside.seatbelt import Seatbelt
+
+        layers = [Seatbelt(installed)]
+    elif sys.platform == "linux":
+        from grader.sandbox.inside import landlock, seccomp
+
+        kernel.forgo_new_privileges()
+        files: Layer | None = landlock.best(installed, settings["base"], settings["landlock_abi"])
+        if files is None and os.geteuid() == 0:
+            from grader.sandbox.inside.jail import Jail
+
+            files = Jail(installed, settings["base"])
+        layers = [files, NoCapabilities(), seccomp.if_supported()]
+    return [layer for layer in layers if layer]

@@ -5,6 +5,7 @@ import marshal
 import os
 import signal
 import socket
+from collections.abc import Callable
 from typing import Any
 
 from grader.sandbox.inside import boot, worker
@@ -21,8 +22,8 @@ def main(stdlib: list[str]) -> None:
     settings = marshal.loads(first)
     try:
         confinement = Confinement(settings, boot.load_packages(settings["packages"], stdlib))
-        boot.finish()
-        control.send(marshal.dumps({"layers": confinement.layers}))
+        boot.finish(stdlib)
+        control.send(marshal.dumps({}))
         _serve(control, confinement)
     except Exception as error:
         with contextlib.suppress(OSError):
@@ -35,12 +36,14 @@ def main(stdlib: list[str]) -> None:
 
 def _serve(control: socket.socket, confinement: Confinement) -> None:
     while True:
-        request, pipes, _, _ = socket.recv_fds(control, 1 << 16, 3)
-        if not request:
+        message, pipes, _, _ = socket.recv_fds(control, 1 << 16, 3)
+        if not message:
             return
+        request = marshal.loads(message)
+        confine = confinement.prepare(request)
         if not (pid := os.fork()):
             control.close()
-            _become_worker(marshal.loads(request), pipes, confinement)
+            _become_worker(request, pipes, confine)
         for pipe in pipes:
             os.close(pipe)
         try:
@@ -53,13 +56,15 @@ def _serve(control: socket.socket, confinement: Confinement) -> None:
         control.send(marshal.dumps({"status": status}))
 
 
-def _become_worker(request: dict[str, Any], pipes: list[int], confinement: Confinement) -> None:
+def _become_worker(request: dict[str, Any], pipes: list[int], confine: Callable[[], list[str]]) -> None:
     try:
         requests, replies, prints = pipes
         os.setpgid(0, 0)
         os.dup2(prints, 1)
         os.dup2(prints, 2)
         os.close(prints)
-        worker.run(requests, replies, request, confinement)
+        worker.run(requests, replies, request, confine)
+    except Exception as error:
+        os.write(2, f"{type(error).__name__}: {error}".encode())
     finally:
         os._exit(1)

@@ -14,7 +14,6 @@ from grader.sandbox.inside import boot, plain, wire
 from grader.sandbox.inside.confine import Confinement
 from grader.sandbox.inside.student import Student
 
-FRAMES_A_MB = 1000  # of C stack; Python 3.10 takes some for every call
 WINDOWS_STACK = 255 << 20  # the most that a thread may have there
 MAIN_STACK = 100 << 20  # how far Linux leaves the main thread's stack room to grow
 
@@ -27,8 +26,8 @@ def main(stdlib: list[str]) -> None:
     boot.preload()
     settings, request = marshal.loads(Channel(requests, replies).receive())
     confinement = Confinement(settings, boot.load_packages(settings["packages"], stdlib))
-    boot.finish()
-    run(requests, replies, request, confinement)
+    boot.finish(stdlib)
+    run(requests, replies, request, confinement.prepare(request))
 
 
 class Channel:
@@ -48,12 +47,12 @@ class Channel:
             data = data[os.write(self._replies, data) :]
 
 
-def run(requests: int, replies: int, request: dict[str, Any], confinement: Confinement) -> None:
+def run(requests: int, replies: int, request: dict[str, Any], confine: Callable[[], list[str]]) -> None:
     channel = Channel(requests, replies)
-    stack = (request["depth"] // FRAMES_A_MB + 8) << 20
+    stack = request["stack"]
     on_main_thread = sys.platform == "linux" and stack <= MAIN_STACK
-    confinement.enter(request, stack)
-    worker = Worker(channel, request["depth"], {"pid": os.getpid(), "layers": confinement.layers})
+    layers = confine()
+    worker = Worker(channel, request["depth"], {"pid": os.getpid(), "layers": layers})
     signal.signal(signal.SIGTERM, worker.report_position)
     if on_main_thread:
         worker.serve()

@@ -1,0 +1,74 @@
+"""For root on a kernel without Landlock: a root folder that holds only Python, and a user who owns nothing.
+
+Changing the user alone would leave every world-readable spec open, and a Python under /root closed.
+"""
+
+import contextlib
+import ctypes
+import os
+import shutil
+import stat
+from collections.abc import Callable
+
+from grader.sandbox.inside.boot import Installed, is_site
+
+NOBODY = 65534
+UNNEEDED = ("test", "tests", "idlelib", "ensurepip", "lib2to3", "turtledemo")
+DEVICES = {"null": (1, 3), "urandom": (1, 9)}
+
+
+class Jail:
+    name = "chroot as an unprivileged user"
+
+    def __init__(self, installed: Installed, base: str) -> None:
+        self._base = base
+        mask = os.umask(0o022)
+        os.chmod(base, 0o711)
+        for path in installed.stdlib:
+            self._mirror(path, UNNEEDED)
+        for path in installed.packages:
+            self._mirror(path, ())
+        os.umask(0)
+        os.mkdir(f"{base}/dev", 0o755)
+        for name, number in DEVICES.items():
+            with contextlib.suppress(PermissionError):
+                os.mknod(f"{base}/dev/{name}", stat.S_IFCHR | 0o666, os.makedev(*number))
+        os.umask(mask)
+        # The system's libraries stay outside, so load now those that Python may want later.
+        extensions = [
+            f"{p}/{n}" for p in installed.stdlib if p.endswith("lib-dynload") for n in os.listdir(p)
+        ]
+        for library in ["libgcc_s.so.1", *extensions]:
+            if not os.path.basename(library).startswith(("_test", "_tkinter", "xx", "_xx")):
+                with contextlib.suppress(OSError):
+                    ctypes.CDLL(library)
+
+    def _mirror(self, path: str, skipped: tuple[str, ...]) -> None:
+        if os.path.isdir(path):
+            os.makedirs(self._base + path, exist_ok=True)
+            for name in os.listdir(path):
+                if not (name in skipped or is_site(name) or name.startswith("config-") or ".opt-" in name):
+                    self._mirror(os.path.join(path, name), skipped)
+        elif os.path.isfile(path) and not os.path.exists(target := self._base + path):
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+            status = os.stat(path)
+            # A hard link is the real file, so it will do only if the worker can read it and cannot write it.
+            if status.st_mode & 0o026 == 0o004 and status.st_uid != NOBODY:
+                with contextlib.suppress(OSError):
+                    return os.link(os.path.realpath(path), target)
+            shutil.copyfile(path, target)
+            os.utime(
+                target, ns=(status.st_atime_ns, status.st_mtime_ns)
+            )  # or cached bytecode would look stale
+
+    def prepare(self, folder: str) -> Callable[[], None]:
+        for inner, _, names in os.walk(folder):
+            for path in (inner, *(os.path.join(inner, name) for name in names)):
+                os.chown(path, NOBODY, NOBODY)
+        return self._enter
+
+    def _enter(self) -> None:
+        os.chroot(self._base)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)

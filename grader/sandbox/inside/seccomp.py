@@ -1,0 +1,85 @@
+"""seccomp: which system calls a worker may make. Any that is not listed here fails with EPERM."""
+
+import contextlib
+import errno
+import fcntl
+import mmap
+import os
+import termios
+from collections.abc import Callable
+
+import seccompy
+from seccompy import Action, ArgCmp, CmpOp, Filter
+
+from grader.sandbox.inside.kernel import PR_SET_PDEATHSIG, filter_loader
+
+# x86-64 has older spellings that arm64 lacks. Each machine takes the names that it knows.
+ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync fdatasync
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd chdir
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 sendfile
+    brk munmap mremap mprotect
+    futex set_robust_list rseq gettid sched_yield sched_getaffinity exit exit_group
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    poll ppoll select pselect6
+    getpid getppid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
+""".split()  # noqa: SIM905
+
+# Their arguments lie in memory, where a filter cannot look. Told that they do not exist, libc uses the older call.
+ABSENT = ["clone3", "openat2"]
+CLONE_THREAD = 0x10000
+MADV_COLD = 20  # from here up, advice can act on other processes' pages, or take huge ones
+SAFE_FCNTL = (
+    fcntl.F_DUPFD_CLOEXEC,
+    fcntl.F_DUPFD,
+    fcntl.F_GETFD,
+    fcntl.F_SETFD,
+    fcntl.F_GETFL,
+    fcntl.F_SETFL,
+)
+
+
+class Seccomp:
+    name = "seccomp"
+
+    def __init__(self) -> None:
+        calls = Filter(default=Action.ERRNO | errno.EPERM)
+        for name in ALLOWED:
+            with contextlib.suppress(ValueError):
+                calls.allow(name)
+        for name in ABSENT:
+            calls.errno(name, errno.ENOSYS)
+        for name, flags in (("open", 1), ("openat", 2)):
+            with contextlib.suppress(ValueError):
+                # Before ABI 3, Landlock lets a file that is opened without write access be truncated.
+                for mode in (os.O_RDONLY, os.O_ACCMODE):
+                    calls.errno(
+                        name, errno.EACCES, args=[_bits(flags, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC)]
+                    )
+                calls.allow(name)
+        calls.allow("clone", args=[_bits(0, CLONE_THREAD, CLONE_THREAD)])
+        calls.allow("mmap", args=[_bits(3, mmap.MAP_SHARED, 0)])  # shared pages can outlive their count
+        calls.allow("madvise", args=[ArgCmp(2, CmpOp.LT, MADV_COLD)])
+        calls.allow("prlimit64", args={0: 0})  # its own limits, which it cannot raise
+        calls.allow("prctl", args=[_bits(0, 0xFFFFFFFF, PR_SET_PDEATHSIG), _bits(1, 0xFF, 9)])
+        for command in SAFE_FCNTL:  # F_SETOWN would signal other processes, and locks would stall them
+            calls.allow("fcntl", args=[_bits(1, 0xFFFFFFFF, command)])
+        for command in (termios.FIOCLEX, termios.FIONCLEX):
+            calls.allow("ioctl", args=[_bits(1, 0xFFFFFFFF, command)])
+        calls.errno("ioctl", errno.ENOTTY)
+        self._enter = filter_loader(calls.program)
+
+    def prepare(self, folder: str) -> Callable[[], None]:
+        return self._enter
+
+
+def if_supported() -> Seccomp | None:
+    try:
+        return Seccomp() if seccompy.supported() else None
+    except seccompy.UnsupportedError:  # neither x86-64 nor arm64
+        return None
+
+
+def _bits(argument: int, mask: int, value: int) -> ArgCmp:
+    return ArgCmp(argument, CmpOp.MASKED_EQ, value, mask)
