@@ -1,7 +1,7 @@
 """Runs jobs one after another, each in the sandbox, and has each case judged."""
 
-from collections import deque
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from grader.exercise import Case, Exercise
@@ -37,7 +37,7 @@ class Runner:
     def __init__(self, exercises: tuple[Exercise, ...], policy: Policy) -> None:
         self._exercises, self._policy = exercises, policy
         self._sandboxes: dict[tuple[str, ...], Sandbox] = {}
-        self._request = lru_cache(maxsize=None)(request_for)
+        self.request = lru_cache(maxsize=None)(request_for)
         self._judge_remembered = lru_cache(maxsize=4096)(judge_json)
 
     def close(self) -> None:
@@ -51,70 +51,95 @@ class Runner:
 
     def run(self, job: Job) -> Done:
         exercise = self._exercises[job.exercise]
-        program = program_for(exercise, job.files)
-        # Hidden cases go last, so a process that has seen one never meets a visible one.
-        pending = deque(sorted(job.cases, key=lambda index: exercise.cases[index].hidden))
-        judgements: dict[int, Judgement] = {}
-        retried = set()
+        attempt = _Attempt(self, exercise, program_for(exercise, job.files), job.cases)
         proof = None
-        while pending:
+        while attempt.pending and not attempt.slow:
             sandbox = None
             try:
                 sandbox = self.sandbox(exercise.packages)
                 proof = sandbox.proof
-                with sandbox.session(program) as session:
-                    ending, failure = self._run_until_failure(session, exercise, program, pending, judgements)
+                with sandbox.session(attempt.program) as session:
+                    attempt.advance(session)
             except SandboxFault as fault:
                 self.close()
-                ending, failure = None, Judgement("ungraded", f"{fault}; it is not the student's fault")
-                if sandbox is None:  # it would not even start, and would not for the next case
-                    return Done(judgements | dict.fromkeys(pending, failure))
-            if failure and failure.verdict == "ungraded" and pending[0] not in retried:
-                retried.add(pending[0])
-                continue
-            if failure and failure.on_import:
-                return Done(judgements | dict.fromkeys(pending, failure), (), proof)
-            if failure:
-                judgements[pending.popleft()] = failure
-            if ending in SLOW_ENDINGS:
-                break
-        return Done(judgements, tuple(pending), proof)
-
-    def _run_until_failure(
-        self,
-        session: Session,
-        exercise: Exercise,
-        program: Program,
-        pending: deque[int],
-        passed: dict[int, Judgement],
-    ) -> tuple[Ending, Judgement | None]:
-        """Move cases from `pending` to `passed`. The first to fail stays pending, and ends the process.
-
-        Its failure is returned only if it was the process's first case: otherwise leftovers may be the cause.
-        """
-        facts = session.load()
-        if facts.ending is not Ending.ANSWERED:
-            return facts.ending, judge_failure(exercise, None, facts, program.files)._replace(
-                printed=session.stop()
-            )
-        while pending:
-            case = exercise.cases[pending[0]]
-            facts = session.call(self._request(exercise, case))
-            judgement = self.judge(exercise, case, facts, program)
-            if judgement.verdict != "pass":
-                return facts.ending, judgement._replace(
-                    printed=session.stop()
-                ) if session.calls == 1 else None
-            if session.calls == 1 == len(pending):
-                judgement = judgement._replace(printed=session.stop())
-            passed[pending.popleft()] = judgement
-        return facts.ending, None
+                message = f"{fault}; it is not the student's fault"
+                # A sandbox that would not even start will not start for the next case either.
+                attempt.fail(Judgement("ungraded", message), every_case=sandbox is None)
+        return Done(attempt.judgements, tuple(attempt.pending), proof)
 
     def judge(self, exercise: Exercise, case: Case, facts: Facts, program: Program) -> Judgement:
         if facts.ending is not Ending.ANSWERED:
             return judge_failure(exercise, case, facts, program.files)
         judge = self._judge_remembered if len(facts.data) <= REMEMBERED_BYTES else judge_json
         return judge(exercise, case, facts.data)
+
+
+class _Attempt:
+    """One job's progress through as many processes as it takes.
+
+    A pass is a checked path, so it stands wherever it came from. A failure stands only from the first call
+    in a process, because leftovers of earlier calls might have caused it.
+    """
+
+    def __init__(self, runner: Runner, exercise: Exercise, program: Program, cases: tuple[int, ...]) -> None:
+        self._runner, self._exercise, self.program = runner, exercise, program
+        # Hidden cases go last, so a process that has seen one never meets a visible one.
+        self.pending = sorted(cases, key=lambda index: exercise.cases[index].hidden)
+        self.judgements: dict[int, Judgement] = {}
+        self.slow = False  # a case met a limit, so the rest are better spread over the cores
+        self._sprinted = len(cases) == 1
+        self._retried: set[int] = set()
+
+    def advance(self, session: Session) -> None:
+        facts = session.load()
+        if facts.ending is not Ending.ANSWERED:
+            failure = judge_failure(self._exercise, None, facts, self.program.files)
+            self.fail(failure._replace(printed=session.stop()), every_case=True)
+        elif self._sprinted or session.slow_import:
+            self._step(session)
+        else:
+            self._sprinted = True
+            self._sprint(session)
+
+    def fail(self, failure: Judgement, every_case: bool = False) -> None:
+        if failure.verdict == "ungraded" and self.pending[0] not in self._retried:
+            self._retried.add(self.pending[0])
+            self.slow = False
+            return
+        count = len(self.pending) if every_case else 1
+        self.judgements |= dict.fromkeys(self.pending[:count], failure)
+        del self.pending[:count]
+
+    def _sprint(self, session: Session) -> None:
+        """Collect the passes of a quick solver in one exchange for the visible cases and one for the hidden."""
+        exercise, runner = self._exercise, self._runner
+        for _, group in groupby(self.pending, lambda index: exercise.cases[index].hidden):
+            indices = list(group)
+            answers = session.sprint([runner.request(exercise, exercise.cases[index]) for index in indices])
+            for index, answer in zip(indices, answers or (), strict=False):
+                judgement = runner.judge(
+                    exercise, exercise.cases[index], Facts(Ending.ANSWERED, answer), self.program
+                )
+                if judgement.verdict == "pass":
+                    self.judgements[index] = judgement
+            if not self.judgements.keys() >= set(indices):
+                break
+        self.pending = [index for index in self.pending if index not in self.judgements]
+
+    def _step(self, session: Session) -> None:
+        """One case at a time, until one fails."""
+        while self.pending:
+            case = self._exercise.cases[self.pending[0]]
+            facts = session.call(self._runner.request(self._exercise, case))
+            judgement = self._runner.judge(self._exercise, case, facts, self.program)
+            if judgement.verdict != "pass":
+                self.slow = facts.ending in SLOW_ENDINGS
+                if session.calls == 1:
+                    self.fail(judgement._replace(printed=session.stop()))
+                return
+            if session.calls == 1 == len(self.pending):
+                judgement = judgement._replace(printed=session.stop())
+            self.judgements[self.pending.pop(0)] = judgement
 
 
 def program_for(exercise: Exercise, files: dict[str, bytes]) -> Program:

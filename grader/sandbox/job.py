@@ -38,8 +38,8 @@ class Request:
         # Version 2 shares no objects, so a solver that changes one argument cannot change another.
         self._arguments = marshal.dumps(arguments, 2)
 
-    def frame(self, reload: bool) -> bytes:
-        return wire.frame(wire.CALL, wire.CALL_HEADER.pack(reload, self.answer_bytes // 8) + self._arguments)
+    def body(self, reload: bool) -> bytes:
+        return wire.CALL_HEADER.pack(reload, self.answer_bytes // 8) + self._arguments
 
 
 class Ending(Enum):

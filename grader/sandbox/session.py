@@ -16,6 +16,7 @@ from grader.sandbox.watchdog import TICK, Watchdog
 START_SECONDS = 120  # a spawned worker imports its packages first
 LAST_WORDS_SECONDS = 0.1
 ERROR_BYTES = 1 << 16
+SPRINT_BYTES = 1 << 20
 SLOW_IMPORT_CPU, SLOW_IMPORT_WALL = 0.1, 1.0
 
 
@@ -24,7 +25,7 @@ class Session:
         self._process, self._program = process, program
         self._inbox = bytearray()
         self._status: int | None = None
-        self._slow_import = False
+        self.slow_import = False
         self.calls = 0
         try:
             greeting = json.loads(self._greeting())
@@ -50,14 +51,32 @@ class Session:
         facts = self._exchange(
             wire.frame(wire.LOAD, marshal.dumps(setup)), program.import_seconds, ERROR_BYTES
         )
-        self._slow_import = self._watchdog.cpu > SLOW_IMPORT_CPU or self._watchdog.wall > SLOW_IMPORT_WALL
+        self.slow_import = self._watchdog.cpu > SLOW_IMPORT_CPU or self._watchdog.wall > SLOW_IMPORT_WALL
         return facts
 
     def call(self, request: Request) -> Facts:
         # A slow top level is not run again for each case. If its leftovers fail one, a new process retries it.
-        reload = self.calls > 0 and not self._slow_import
+        reload = self.calls > 0 and not self.slow_import
         self.calls += 1
-        return self._exchange(request.frame(reload), request.seconds, request.answer_bytes)
+        return self._exchange(
+            wire.frame(wire.CALL, request.body(reload)), request.seconds, request.answer_bytes
+        )
+
+    def sprint(self, requests: list[Request]) -> list[bytes] | None:
+        """Make many calls in one exchange, and return the answers to the first so many, or None on any mishap.
+
+        The whole exchange must fit in the smallest of their time limits, so no call needs timing by itself.
+        """
+        bodies: list[bytes] = []
+        room = SPRINT_BYTES
+        for request in requests:
+            bodies.append(request.body(reload=bool(self.calls or bodies)))
+            if (room := room - len(bodies[-1])) < 0:
+                break
+        self.calls += len(bodies)
+        seconds = min(wire.SPRINT_SECONDS, *(request.seconds for request in requests))
+        facts = self._exchange(wire.frame(wire.SPRINT, marshal.dumps(bodies)), seconds, SPRINT_BYTES)
+        return facts.data.split(b"\n")[: len(bodies)] if facts.ending is Ending.ANSWERED else None
 
     def stop(self) -> str:
         """End the process, and return what it printed."""

@@ -49,7 +49,6 @@ class Confinement:
                 step()
             if sys.platform == "linux":
                 kernel.die_with_parent()  # last, because a change of user cancels it
-            os.environ["TMPDIR"] = os.environ["HOME"] = os.getcwd()
             return names
 
         return confine

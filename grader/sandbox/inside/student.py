@@ -24,7 +24,8 @@ def _compiled(path: str) -> CodeType:
     with open(path, "rb") as file:
         source = file.read()
     try:
-        return compile(decode_source(source), path, "exec", dont_inherit=True)
+        # Given bytes, compile() would let a comment in another encoding through, where `python` does not.
+        return compile(source if source.isascii() else decode_source(source), path, "exec", dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         line, message = getattr(error, "lineno", None), getattr(error, "msg", str(error))
         kind = type(error) if isinstance(error, SyntaxError) else SyntaxError

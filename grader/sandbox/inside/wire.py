@@ -7,6 +7,7 @@ HEADER = struct.Struct("<cI")
 # To the worker, as marshal data.
 LOAD = b"L"
 CALL = b"C"
+SPRINT = b"S"  # several CALL frames in one, answered in one
 CALL_HEADER = struct.Struct("<?I")  # whether to import afresh first, and the most items a generator may yield
 
 # From the worker, as JSON. Only the first frame is sent before any student code has run, so only it is believed.
@@ -19,3 +20,6 @@ OTHER = "\0"  # the key under which an answer names a type that JSON lacks
 
 def frame(tag: bytes, body: bytes) -> bytes:
     return HEADER.pack(tag, len(body)) + body
+
+
+SPRINT_SECONDS = 0.1  # of CPU time; the worker starts no further call after half of it

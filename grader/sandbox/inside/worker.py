@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from time import process_time
 from types import FrameType
 from typing import Any
 
@@ -24,7 +25,7 @@ def main(stdlib: list[str]) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     boot.preload()
-    settings, request = marshal.loads(Channel(requests, replies).receive())
+    settings, request = marshal.loads(Channel(requests, replies).receive()[1])
     confinement = Confinement(settings, boot.load_packages(settings["packages"], stdlib))
     boot.finish(stdlib)
     run(requests, replies, request, confinement.prepare(request))
@@ -32,14 +33,18 @@ def main(stdlib: list[str]) -> None:
 
 class Channel:
     def __init__(self, requests: int, replies: int) -> None:
-        self._requests = open(requests, "rb", closefd=False)  # noqa: SIM115
-        self._replies = replies
+        self._requests, self._replies = requests, replies
 
-    def receive(self) -> bytes:
-        header = self._requests.read(wire.HEADER.size)
-        if not header:
-            os._exit(0)
-        return self._requests.read(wire.HEADER.unpack(header)[1])
+    def receive(self) -> tuple[bytes, bytes]:
+        tag, length = wire.HEADER.unpack(self._read(wire.HEADER.size))
+        return tag, self._read(length)
+
+    def _read(self, length: int) -> bytes:
+        chunks = []
+        while length:
+            chunks.append(os.read(self._requests, min(length, 1 << 16)) or os._exit(0))
+            length -= len(chunks[-1])
+        return b"".join(chunks)
 
     def send(self, tag: bytes, text: str) -> None:
         data = wire.frame(tag, text.encode())
@@ -72,29 +77,42 @@ class Worker:
     def serve(self) -> None:
         self._thread = threading.get_ident()
         self._channel.send(wire.READY, plain.encode(self._greeting))
-        student = Student(self._folder, self._depth, **marshal.loads(self._channel.receive()))
-        self._reply(student.load)
+        self._student = Student(self._folder, self._depth, **marshal.loads(self._channel.receive()[1]))
+        reply = self._attempt(self._student.load, 0)
         while True:
-            body = self._channel.receive()
-            reload, most_items = wire.CALL_HEADER.unpack_from(body)
-            arguments = marshal.loads(body[wire.CALL_HEADER.size :])
-            self._reply(student.call, arguments, reload, most_items=most_items)
+            self._flush()
+            self._channel.send(*reply)
+            tag, body = self._channel.receive()
+            reply = self._sprint(marshal.loads(body)) if tag == wire.SPRINT else self._call(body)
 
-    def _reply(self, action: Callable[..., object], *arguments: object, most_items: int = 0) -> None:
+    def _sprint(self, calls: list[bytes]) -> tuple[bytes, str]:
+        """An answer a line, for as many calls as fit the time. One that raised has an empty line."""
+        lines, deadline = [], process_time() + wire.SPRINT_SECONDS / 2
+        for call in calls:
+            tag, text = self._call(call)
+            lines.append(text if tag == wire.ANSWER else "")
+            if process_time() > deadline:
+                break
+        return wire.ANSWER, "\n".join(lines)
+
+    def _call(self, body: bytes) -> tuple[bytes, str]:
+        reload, most_items = wire.CALL_HEADER.unpack_from(body)
+        arguments = marshal.loads(body[wire.CALL_HEADER.size :])
+        return self._attempt(self._student.call, most_items, arguments, reload)
+
+    def _attempt(
+        self, action: Callable[..., object], most_items: int, *arguments: object
+    ) -> tuple[bytes, str]:
         sys.stdout, sys.stderr = self._streams
         try:
-            tag, text = wire.ANSWER, plain.encode(action(*arguments), most_items)
+            return wire.ANSWER, plain.encode(action(*arguments), most_items)
         except BaseException as error:
-            tag, text = wire.ERROR, plain.describe(error, self._folder)
-        self._flush()
-        self._channel.send(tag, text)
+            return wire.ERROR, plain.describe(error, self._folder)
 
     def _flush(self) -> None:
         for stream in self._streams:
-            try:  # noqa: SIM105 (this runs for every case)
+            with contextlib.suppress(Exception):
                 stream.flush()
-            except Exception:
-                pass
 
     def report_position(self, signal_number: int, frame: FrameType | None) -> None:
         """Asked just before a kill, so that a timeout can say where the code was."""
