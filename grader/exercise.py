@@ -1,16 +1,19 @@
 """An exercise as the rest of the harness sees it: checked, solved, and free of YAML."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.puzzles.base import Place, Puzzle
+from grader.puzzles.base import Keys, Place, Puzzle
 
 
 class Call(NamedTuple):
     module: str | None  # a provided adapter; None for the student's own file
     function: str
     arguments: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.module + '.' if self.module else ''}{self.function}({', '.join(self.arguments)})"
 
 
 class Solution(NamedTuple):
@@ -23,6 +26,13 @@ class Solution(NamedTuple):
     listing_work: int = 0  # the steps it took to list them
 
 
+class Recipe(NamedTuple):
+    """The spec's entry from which a case was drawn."""
+
+    name: str
+    keys: Keys
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     name: str
@@ -31,6 +41,7 @@ class Case:
     seconds: float
     hidden: bool = False
     points: float = 1
+    recipe: Recipe | None = None
 
     @property
     def optimal_cost(self) -> float | None:
@@ -53,11 +64,22 @@ class Exercise:
     credit: dict[str, float]
     points: float | None
     cases: tuple[Case, ...]
+    kind: str = "maze"
+    defaults: Keys = field(default_factory=dict)
+    seconds: float | None = None  # if the spec sets it
+    hidden_points: float = 0  # of cases that a handout left out
+
+    @property
+    def scale(self) -> float:
+        """What one of a case's points is worth."""
+        total = sum(case.points for case in self.cases)
+        return self.points / total if self.points is not None and total else 1
 
 
 @dataclass(frozen=True)
 class Assignment:
     exercises: tuple[Exercise, ...]
+    specs: dict[str, Path]  # the file of each exercise, by its `folder`
     private: frozenset[Path] = frozenset()  # the specs, case files and samples: never part of a submission
 
     @property

@@ -1,6 +1,7 @@
 """The outcome of a run: all that the reports have to go on."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -36,6 +37,7 @@ class Graded:
     cases: list[CaseResult]
     held: str | None = None  # why the instructor must decide this student's score
     notes: tuple[str, ...] = ()
+    counterexample: CaseResult | None = None  # a small puzzle of our own making on which it fails
 
     @property
     def student(self) -> str:
@@ -49,6 +51,18 @@ class Graded:
     @cached_property
     def max_score(self) -> float:
         return round(math.fsum(case.max_points for case in self.cases), DIGITS)
+
+    @property
+    def hints(self) -> list[str]:
+        return list(dict.fromkeys(str(judgement.hint) for judgement in self._hinted))
+
+    @property
+    def bugs(self) -> list[str]:
+        return list(dict.fromkeys(bug for judgement in self._hinted for bug in judgement.bugs))
+
+    @property
+    def _hinted(self) -> list[Judgement]:
+        return [r.judgement for r in (*self.cases, self.counterexample) if r and r.judgement.hint]
 
     def for_student(self) -> "Graded":
         """With nothing left of a hidden case but its name, verdict and points."""
@@ -68,6 +82,10 @@ class Results:
     @property
     def ungraded(self) -> list[CaseResult]:
         return [case for graded in self.submissions for case in graded.cases if case.points is None]
+
+    @property
+    def commonest_bugs(self) -> list[tuple[str, int]]:
+        return Counter(bug for graded in self.submissions for bug in graded.bugs).most_common()
 
     def for_student(self) -> "Results":
         return replace(self, submissions=[graded.for_student() for graded in self.submissions])

@@ -11,8 +11,7 @@ NO_PATH_ANYWHERE = (
 
 def scored(exercise: Exercise, judgements: dict[int, Judgement]) -> list[CaseResult]:
     pairs = [(case, judgements[index]) for index, case in enumerate(exercise.cases)]
-    total = sum(case.points for case in exercise.cases)
-    scale = exercise.points / total if exercise.points is not None and total else 1
+    scale = exercise.scale
     never_solves = _never_solves(pairs)
     results = []
     for case, judgement in pairs:

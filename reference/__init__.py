@@ -3,7 +3,7 @@
 from reference.counting import all_paths, count_optimal_paths
 from reference.informed import astar, greedy, uniform_cost
 from reference.problem import Path, Problem, same_cost
-from reference.uninformed import breadth_first
+from reference.uninformed import breadth_first, depth_first
 
 __all__ = [
     "Path",
@@ -12,6 +12,7 @@ __all__ = [
     "astar",
     "breadth_first",
     "count_optimal_paths",
+    "depth_first",
     "greedy",
     "same_cost",
     "uniform_cost",

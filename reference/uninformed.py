@@ -18,3 +18,20 @@ def breadth_first(problem: Problem) -> Path | None:
                 parents[child] = state
                 queue.append((child, paid + cost))
     return None
+
+
+def depth_first(problem: Problem) -> Path | None:
+    """Some path: always expand the newest state, and try its successors in their order."""
+    stack: list[tuple[State, State, float]] = [(problem.initial, None, 0)]
+    parents: dict[State, State] = {}
+    while stack:
+        state, parent, paid = stack.pop()
+        if state in parents:
+            continue
+        parents[state] = parent
+        if problem.is_goal(state):
+            return path_to(state, parents, paid)
+        for child, _, cost in reversed(problem.successors(state)):
+            if child not in parents:
+                stack.append((child, state, paid + cost))
+    return None

@@ -102,7 +102,7 @@ def test_an_endless_top_level_runs_once(course, monkeypatch):
     from grader.sandbox.session import Session
 
     loads, load = [], Session.load
-    monkeypatch.setattr(Session, "load", lambda self: loads.append(self._program.files) or load(self))
+    monkeypatch.setattr(Session, "load", lambda self: loads.append(self.program.files) or load(self))
     course.check(solver(top="while True: pass"), "--jobs", "1")
     assert sum(b"while True" in files.get("solver.py", b"") for files in loads) == 1
 

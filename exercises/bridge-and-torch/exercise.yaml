@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/river.json
 title: The bridge and the torch
 kind: river
+seed: public  # `grader new` replaces this with a secret one
 call: solve(times, seats)
 cases:
   - {name: smallest, travellers: {a: 1}, times: {a: 3}, expect: {cost: 3}}
@@ -20,3 +21,4 @@ cases:
     travellers: *six
     times: {a: 30, b: 2, c: 25, d: 1, e: 28, f: 4}
     boat: {seats: 3}
+  - {name: strangers, hidden: true, generate: {style: times, size: 6, count: 3}}

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/maze.json
 title: Search with the course's own Maze class
 kind: maze
+seed: public  # `grader new` replaces this with a secret one
 provide: [course.py, adapter.py]
 parts:
   bfs: {call: "adapter.bfs(walls, start, goal)", points: 10}
@@ -66,3 +67,7 @@ cases:
       ....#.#..
       .####.#.#
       ......#.S
+  - {name: field, generate: {style: open, rows: 24, cols: 30, density: 0.05}}
+  - {name: braided, hidden: true, generate: {style: braided, rows: 21, cols: 35, count: 3}}
+  - {name: rubble, hidden: true, generate: {style: open, rows: 30, cols: 20, count: 2}}
+  - {name: cut-off, hidden: true, generate: {style: unsolvable}}

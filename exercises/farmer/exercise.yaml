@@ -22,6 +22,9 @@ cases:
     unsafe:
       - {together: [chicken, rice], unless: [farmer]}
     expect: {cost: 3}
+  - name: nothing-eaten
+    travellers: {farmer: 1, dog: 1, rice: 1}
+    expect: {cost: 3}
   - name: fox-too
     travellers: {farmer: 1, dog: 1, fox: 1, chicken: 1, rice: 1}
     unsafe:

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/maze.json
 title: The knight's errand
 kind: maze
+seed: public  # `grader new` replaces this with a secret one
 call: solve(grid, start, goal)
 defaults:
   moves: knight
@@ -39,6 +40,11 @@ cases:
       #...#..##..
       ..#....#..#
       G..##.....#
+  - name: feint
+    grid: |
+      .......G
+      ...#.#..
+      S...#...
   - name: tower
     hidden: true
     grid: |
@@ -51,3 +57,5 @@ cases:
       #...
       ..#.
       .S..
+  - {name: long-ride, generate: {style: open, rows: 36, cols: 44, density: 0.05}}
+  - {name: rubble, hidden: true, generate: {style: open, rows: 9, cols: 14, density: 0.4, count: 3}}

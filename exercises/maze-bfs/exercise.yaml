@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/maze.json
 title: Shortest way out
 kind: maze
+seed: public  # `grader new` replaces this with a secret one
 call: solve(grid, start, goal)
 cases:
   - name: smallest
@@ -63,3 +64,7 @@ cases:
       ....#.#..
       .####.#.#
       ......#.S
+  - {name: field, generate: {style: open, rows: 24, cols: 30, density: 0.05}}
+  - {name: braided, hidden: true, generate: {style: braided, rows: 21, cols: 35, count: 3}}
+  - {name: rubble, hidden: true, generate: {style: open, rows: 30, cols: 20, count: 2}}
+  - {name: cut-off, hidden: true, generate: {style: unsolvable}}

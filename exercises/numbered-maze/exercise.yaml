@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/maze.json
 title: The numbered maze
 kind: maze
+seed: public  # `grader new` replaces this with a secret one
 call: solve(grid)
 answer: numbers
 defaults:
@@ -56,3 +57,7 @@ cases:
       111110111111
       1111101111g1
       111111111111
+  - {name: field, generate: {style: open, rows: 24, cols: 30, density: 0.05}}
+  - {name: braided, hidden: true, generate: {style: braided, rows: 21, cols: 35, count: 3}}
+  - {name: rubble, hidden: true, generate: {style: open, rows: 30, cols: 20, count: 2}}
+  - {name: cut-off, hidden: true, generate: {style: unsolvable}}

@@ -12,7 +12,7 @@ from grader.spec.load import load
 
 
 def run(arguments: Namespace) -> int:
-    assignment = load(arguments.spec)
+    assignment = load(arguments.spec, arguments.seed)
     submissions = class_submissions(arguments.classes, assignment.private)
     total = assignment.case_count * len(submissions)
     with (
@@ -20,5 +20,7 @@ def run(arguments: Namespace) -> int:
         Progress(total) as progress,
     ):
         results = grading.grade(submissions, progress)
+        if arguments.explain:
+            results = grading.explain(results)
     sys.stdout.write(FOR_INSTRUCTOR[arguments.format](results))
     return 2 if report_ungraded(results) else 0

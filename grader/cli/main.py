@@ -57,8 +57,24 @@ def parser() -> argparse.ArgumentParser:
         "submission", nargs="?", type=Path, default=Path(), help="a file, folder or zip (default: .)"
     )
 
+    check.add_argument("--case", metavar="NAME", help="run one case, and show what it prints")
+    check.add_argument("--all", action="store_true", help="show every failure, not one for each cause")
+
     grade = command("grade", "grade a class")
     grade.add_argument("classes", metavar="CLASS", nargs="+", type=Path, help="a folder of submissions")
+
+    grade.add_argument("--explain", action="store_true", help="find a small counterexample for each student")
+
+    verify = command("verify", "test the exercise itself")
+
+    new = command("new", "start an exercise from a bundled one", spec=None)
+    new.add_argument("name", metavar="NAME", type=Path, help="the folder to make")
+    new.add_argument(
+        "--from", dest="source", metavar="EXERCISE", default="maze-bfs", help="default: maze-bfs"
+    )
+
+    handout = command("handout", "write the students' copy")
+    handout.add_argument("--out", metavar="DIR", type=Path, required=True)
 
     solve = command(
         "solve", "print the canonical answers", f"{SPEC_HELP}; a maze file; or - for standard input"
@@ -72,10 +88,13 @@ def parser() -> argparse.ArgumentParser:
 
     command("doctor", "test what this machine can contain", spec=None)
 
-    for sub in (check, grade):
+    for sub in (check, grade, solve, verify, handout):
+        sub.add_argument("--seed", metavar="TEXT", help="redraw the generated cases")
+    for sub in (check, grade, verify):
         sub.add_argument(
             "--no-sandbox", dest="sandbox", action="store_false", help="run code with your own rights"
         )
+    for sub in (check, grade):
         sub.add_argument(
             "--jobs", metavar="N", type=_positive, help="solvers at a time (default: one a core)"
         )

@@ -55,7 +55,7 @@ def _from_spec(arguments: Namespace) -> list[Item]:
 
     if _overrides(arguments):
         raise GraderError("--start, --goal and --moves are for a maze file; a spec sets them for each case")
-    exercises = load(arguments.spec).exercises
+    exercises = load(arguments.spec, arguments.seed).exercises
     return [
         Item(e.name, case.name, case.puzzle, case.solution, e.answer) for e in exercises for case in e.cases
     ]

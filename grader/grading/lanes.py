@@ -9,9 +9,10 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
 from multiprocessing.util import Finalize
+from typing import Any
 
 from grader.exercise import Exercise
-from grader.grading.runner import Done, Job, Runner
+from grader.grading.runner import Runner, Task
 from grader.sandbox.box import Policy
 
 _runner: Runner
@@ -28,13 +29,13 @@ class Lanes:
         method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
         return ProcessPoolExecutor(self.width, multiprocessing.get_context(method), _start, self._setup)
 
-    def submit(self, job: Job) -> "Future[Done]":
+    def submit(self, task: Task) -> "Future[Any]":
         try:
-            return self._pool.submit(_run, job)
+            return self._pool.submit(_run, task)
         except BrokenProcessPool:
             self._pool.shutdown()
             self._pool = self._open()
-            return self._pool.submit(_run, job)
+            return self._pool.submit(_run, task)
 
     def close(self, abandon: bool) -> None:
         if abandon:
@@ -52,9 +53,9 @@ def _start(exercises: tuple[Exercise, ...], policy: Policy) -> None:
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
-def _run(job: Job) -> Done:
+def _run(task: Task) -> object:
     try:
-        return _runner.run(job)
+        return task.perform(_runner)
     except _Leaving:
         _runner.close()
         os._exit(1)

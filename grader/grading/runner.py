@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from grader.exercise import Case, Exercise
 from grader.judge.answers import judge_json
@@ -19,12 +19,21 @@ REMEMBERED_BYTES = 4096  # answers up to this size are judged once, however many
 SLOW_ENDINGS = (Ending.CPU, Ending.ASLEEP, Ending.MEMORY, Ending.PRINTS, Ending.STARVED)
 
 
+class Task(Protocol):
+    """Work for any runner of the same exercises, on this machine or another."""
+
+    def perform(self, runner: "Runner") -> object: ...
+
+
 class Job(NamedTuple):
     """Some cases of one exercise, for one submission. It holds no path of this machine."""
 
     exercise: int
     files: dict[str, bytes]
     cases: tuple[int, ...]
+
+    def perform(self, runner: "Runner") -> "Done":
+        return runner.run(self)
 
 
 class Done(NamedTuple):
@@ -35,7 +44,7 @@ class Done(NamedTuple):
 
 class Runner:
     def __init__(self, exercises: tuple[Exercise, ...], policy: Policy) -> None:
-        self._exercises, self._policy = exercises, policy
+        self.exercises, self._policy = exercises, policy
         self._sandboxes: dict[tuple[str, ...], Sandbox] = {}
         self.request = lru_cache(maxsize=None)(request_for)
         self._judge_remembered = lru_cache(maxsize=4096)(judge_json)
@@ -50,7 +59,7 @@ class Runner:
         return self._sandboxes[packages]
 
     def run(self, job: Job) -> Done:
-        exercise = self._exercises[job.exercise]
+        exercise = self.exercises[job.exercise]
         attempt = _Attempt(self, exercise, program_for(exercise, job.files), job.cases)
         proof = None
         while attempt.pending and not attempt.slow:
@@ -66,6 +75,12 @@ class Runner:
                 # A sandbox that would not even start will not start for the next case either.
                 attempt.fail(Judgement("ungraded", message), every_case=sandbox is None)
         return Done(attempt.judgements, tuple(attempt.pending), proof)
+
+    def call(
+        self, session: Session, exercise: Exercise, case: Case, request: Request
+    ) -> tuple[Judgement, Facts]:
+        facts = session.call(request)
+        return self.judge(exercise, case, facts, session.program), facts
 
     def judge(self, exercise: Exercise, case: Case, facts: Facts, program: Program) -> Judgement:
         if facts.ending is not Ending.ANSWERED:
@@ -130,8 +145,8 @@ class _Attempt:
         """One case at a time, until one fails."""
         while self.pending:
             case = self._exercise.cases[self.pending[0]]
-            facts = session.call(self._runner.request(self._exercise, case))
-            judgement = self._runner.judge(self._exercise, case, facts, self.program)
+            request = self._runner.request(self._exercise, case)
+            judgement, facts = self._runner.call(session, self._exercise, case, request)
             if judgement.verdict != "pass":
                 self.slow = facts.ending in SLOW_ENDINGS
                 if session.calls == 1:

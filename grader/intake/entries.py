@@ -35,6 +35,10 @@ def file_entry(path: Path, name: str | None = None) -> Entry:
     return Entry(name or path.name, path.stat().st_size, path.read_bytes, path)
 
 
+def memory_entry(name: str, data: bytes) -> Entry:
+    return Entry(name, len(data), lambda: data)
+
+
 def folder_entries(folder: Path, enter: Callable[[str], bool] = lambda name: True) -> Iterator[Entry]:
     """Regular files only: a symbolic link could lead to the spec, or to another student."""
     pending, seen = [(folder, "")], 0

@@ -23,7 +23,7 @@ def own_submission(path: Path) -> Submission:
     _must_exist(path)
     path = path.resolve()
     if path.is_dir() or path.suffix.lower() == ".zip":
-        return _submission(path, path.name if path.is_dir() else path.stem)
+        return submission_at(path, path.name if path.is_dir() else path.stem)
 
     def with_siblings() -> Iterable[Entry]:
         # The file may lie in a home folder, so go down only into folders that the code beside it mentions.
@@ -50,10 +50,10 @@ def class_submissions(paths: Sequence[Path], private: frozenset[Path]) -> list[S
     for longer in (lambda path: path.name, lambda path: os.path.relpath(path, os.path.commonpath(found))):
         uses = Counter(names.values())
         names = {path: longer(path) if uses[name] > 1 else name for path, name in names.items()}
-    return [_submission(path, name) for path, name in names.items()]
+    return [submission_at(path, name) for path, name in names.items()]
 
 
-def _submission(path: Path, student: str) -> Submission:
+def submission_at(path: Path, student: str) -> Submission:
     return Submission(student, partial(_entries, path))
 
 

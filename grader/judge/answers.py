@@ -1,5 +1,6 @@
 """Judges what a solver returned."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from grader.words import counted, figure
 from reference import same_cost
 from reference.problem import State
 
-KEPT_PLACES = 2000  # of a failing path, for its picture
+KEPT_ANSWER_BYTES = 100_000
 
 
 class Walk(NamedTuple):
@@ -51,7 +52,12 @@ def judge_json(exercise: Exercise, case: Case, data: bytes) -> Judgement:
         answer = json.loads(data)
     except (ValueError, RecursionError):
         return malformed(exercise, case, "it is nested or sized beyond reason")
-    return judge_answer(exercise, case, answer)
+    judgement = judge_answer(exercise, case, answer)
+    return (
+        judgement
+        if judgement.verdict == "pass" or len(data) > KEPT_ANSWER_BYTES
+        else judgement._replace(answer=data)
+    )
 
 
 def judge_answer(exercise: Exercise, case: Case, answer: Any) -> Judgement:
@@ -89,7 +95,7 @@ def _judge_one(exercise: Exercise, case: Case, answer: Any) -> Judgement:
     walked = walk(case.puzzle, places, exercise.answer)
     if walked.fault:
         note = "; this puzzle has no solution" if case.solution.path is None else ""
-        return Judgement("illegal", walked.fault + note, path=_kept(places, walked))
+        return Judgement("illegal", walked.fault + note)
     best = case.optimal_cost
     if (
         exercise.task == "optimal"
@@ -98,7 +104,7 @@ def _judge_one(exercise: Exercise, case: Case, answer: Any) -> Judgement:
         and not same_cost(walked.cost, best)
     ):
         message = f"the path is legal but costs {figure(walked.cost)}; the best costs {figure(best)}"
-        return Judgement("suboptimal", message, walked.cost, True, "suboptimal", path=_kept(places, walked))
+        return Judgement("suboptimal", message, walked.cost, True, "suboptimal")
     return Judgement("pass", cost=walked.cost, found_path=True)
 
 
@@ -116,11 +122,9 @@ def _judge_all(exercise: Exercise, case: Case, answer: Any) -> Judgement:
         if places in found:
             repeat = repeat or f"path {number} repeats path {found[places]}"
             continue
-        walked = _simple(puzzle, walk(puzzle, places, exercise.answer), exercise.answer)
+        walked = simple(puzzle, walk(puzzle, places, exercise.answer), exercise.answer)
         if walked.fault:
-            failure = failure or Judgement(
-                "illegal", f"in path {number}, {walked.fault}", path=_kept(places, walked)
-            )
+            failure = failure or Judgement("illegal", f"in path {number}, {walked.fault}")
         else:
             found[places] = number
     if failure:
@@ -133,7 +137,7 @@ def _judge_all(exercise: Exercise, case: Case, answer: Any) -> Judgement:
     )
 
 
-def _simple(puzzle: Puzzle, walked: Walk, form: str) -> Walk:
+def simple(puzzle: Puzzle, walked: Walk, form: str) -> Walk:
     """One of "all paths" may neither repeat a state nor go on past a goal."""
     seen = set()
     for step, state in enumerate(walked.states):
@@ -146,5 +150,20 @@ def _simple(puzzle: Puzzle, walked: Walk, form: str) -> Walk:
     return walked
 
 
-def _kept(places: Sequence[Place], walked: Walk) -> tuple[Place, ...]:
-    return tuple(places[: len(walked.states) + 1][-KEPT_PLACES:])
+def traced(exercise: Exercise, case: Case, answer: bytes) -> tuple[list[Place], Walk] | None:
+    """The path in a kept answer, and how far it is legal. Of several paths, the first that is not."""
+    value = json.loads(answer or b"null")
+    if says_no_solution(value):
+        return None
+    trace = None
+    with contextlib.suppress(Malformed):
+        for path in collection(value, "") if exercise.task == "all" else [value]:
+            if places := case.puzzle.read(path, exercise.answer):
+                walked = walk(case.puzzle, places, exercise.answer)
+                trace = (
+                    places,
+                    simple(case.puzzle, walked, exercise.answer) if exercise.task == "all" else walked,
+                )
+                if trace[1].fault:
+                    break
+    return trace

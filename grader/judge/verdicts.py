@@ -1,7 +1,5 @@
 from typing import Literal, NamedTuple
 
-from grader.puzzles.base import Place
-
 Verdict = Literal[
     "pass", "suboptimal", "illegal", "wrong", "malformed", "crash", "timeout", "memory", "missing", "ungraded"
 ]
@@ -25,7 +23,8 @@ class Judgement(NamedTuple):
     found_path: bool = False  # it gave a legal path, and so is not a solver that always says "no solution"
     credit: str | None = None  # the entry of the exercise's `credit` that it earns
     hint: str | None = None
-    path: tuple[Place, ...] = ()  # of a failing answer, up to its first bad step
+    bugs: tuple[str, ...] = ()  # the names of those that the hint tells of
+    answer: bytes = b""  # a failing one as it came, for pictures and hints
     frames: tuple[Frame, ...] = ()
     printed: str = ""
     on_import: bool = False  # it failed before it saw any case

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from grader.puzzles.dice import Dice
 from grader.sandbox.inside.wire import OTHER
 from grader.words import clipped
 from reference import Path, Problem, greedy
@@ -31,10 +32,14 @@ class Malformed(Exception):
     """An answer is not of the stated form."""
 
 
+def _no_file(name: str) -> str:
+    raise FileNotFoundError(name)
+
+
 class Setting(NamedTuple):
     """What a puzzle may need to know of the spec around it."""
 
-    read_file: Callable[[str], str]
+    read_file: Callable[[str], str] = _no_file
     expect_unsolvable: bool = False
 
 
@@ -59,6 +64,11 @@ class Puzzle(ABC):
     @abstractmethod
     def from_spec(cls, keys: Keys, setting: Setting) -> "Puzzle":
         """Build from keys that fit the schema, or raise FlawedPuzzle."""
+
+    @classmethod
+    def generate(cls, keys: Keys, dice: Dice) -> Keys:
+        """Replace the key `generate`, which a kind's schema may offer, with a drawn puzzle."""
+        raise NotImplementedError
 
     @abstractmethod
     def is_goal(self, state: State) -> bool: ...
@@ -96,6 +106,10 @@ class Puzzle(ABC):
     def place(self, state: State) -> Place:
         place: Place = state
         return place
+
+    def as_case(self, defaults: Keys) -> Keys:
+        """Keys that mean this puzzle when laid over a spec's defaults, or over none."""
+        return self.keys
 
     def unfit(self, argument_or_form: str) -> str | None:
         """Why this puzzle cannot serve a `call` argument or an answer form that its kind has."""

@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-from grader.puzzles import maze_answers
+from grader.puzzles import maze_answers, maze_generate
 from grader.puzzles.base import Keys, Place, Puzzle, Setting
-from grader.puzzles.maze_text import Layout, lay_out
+from grader.puzzles.dice import Dice
+from grader.puzzles.maze_text import DEFAULT_LEGEND, Layout, lay_out
 from grader.words import clipped, listed
 from reference import Path, Problem, breadth_first
 from reference.problem import State, Step
@@ -50,6 +51,10 @@ class Maze(Puzzle):
         moves = keys.get("moves", "orthogonal")
         tour = keys.get("visit") == "all" and len(layout.goals) > 1
         return (Tour if tour else Maze)(layout, moves, keys.get("cut_corners", moves == "king"))
+
+    @classmethod
+    def generate(cls, keys: Keys, dice: Dice) -> Keys:
+        return maze_generate.generate(keys, dice, lambda drawn: cls.from_spec(drawn, Setting()))
 
     def __init__(self, layout: Layout, moves: str, cut_corners: bool) -> None:
         self.layout, self.moves, self.cut_corners = layout, moves, cut_corners
@@ -117,6 +122,12 @@ class Maze(Puzzle):
             "goal": lambda: self.goals[0],
             "goals": lambda: self.goals,
         }
+
+    def as_case(self, defaults: Keys) -> Keys:
+        usual = {"legend": DEFAULT_LEGEND, "moves": "orthogonal", "cut_corners": self.moves == "king"}
+        keys = {key: value for key, value in self.keys.items() if key in defaults or usual.get(key) != value}
+        implied = {"start": list(self.start), "goal": [list(goal) for goal in self.goals], "visit": "any"}
+        return keys | {key: keys.get(key, value) for key, value in implied.items() if key in defaults}
 
     def unfit(self, argument_or_form: str) -> str | None:
         if argument_or_form == "goal" and len(self.goals) > 1:

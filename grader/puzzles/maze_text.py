@@ -32,7 +32,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(keys: Keys, setting: Setting) -> Layout:
-    legend = _complete(keys.get("legend", {}))
+    legend = complete_legend(keys.get("legend", {}))
     if ("grid" in keys) == ("file" in keys):
         raise FlawedPuzzle(Flaw((), "give the maze as exactly one of `grid`, `file` and `generate`"))
     if "grid" in keys:
@@ -53,7 +53,7 @@ def lay_out(keys: Keys, setting: Setting) -> Layout:
     return Layout(grid, legend, ends["start"][0], ends["goal"])
 
 
-def _complete(given: dict[str, Any]) -> dict[str, Any]:
+def complete_legend(given: dict[str, Any]) -> dict[str, Any]:
     """Fill in a legend. A default gives way to the instructor's own use of its character."""
     costs = {mark: cost for marks, cost in given.get("costs", {}).items() for mark in marks}
     roles: dict[str, str] = {}

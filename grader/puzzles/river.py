@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 from operator import add, mul, sub
 from typing import Any, ClassVar
 
+from grader.puzzles import river_generate
 from grader.puzzles.base import (
     Flaw,
     FlawedPuzzle,
@@ -20,6 +21,7 @@ from grader.puzzles.base import (
     shown,
     whole_numbers,
 )
+from grader.puzzles.dice import Dice
 from grader.puzzles.river_keys import complete
 from grader.words import counted, figure, listed
 from reference.problem import State, Step
@@ -44,6 +46,14 @@ class River(Puzzle):
     def from_spec(cls, keys: Keys, setting: Setting) -> "River":
         return cls(complete(keys))
 
+    @classmethod
+    def generate(cls, keys: Keys, dice: Dice) -> Keys:
+        from grader.canonical import solve
+
+        return river_generate.generate(
+            keys, dice, lambda drawn: bool(solve(cls(complete(drawn)), "any").path)
+        )
+
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
         self.kinds: list[str] = list(keys["travellers"])
@@ -57,7 +67,7 @@ class River(Puzzle):
         if len(groups) > MAX_LOADS:
             problem = f"the boat can be filled in over {MAX_LOADS:,} ways, the limit; use fewer seats"
             raise FlawedPuzzle(Flaw(("boat",), problem))
-        self._loads = [
+        self.loads = [
             (load, _present(load), tuple(self.names(load)), self.duration(load))
             for load in sorted(groups, key=sum)
             if self.boat_objection(load) is None
@@ -65,7 +75,7 @@ class River(Puzzle):
         self.initial = (0,) * (len(self.kinds) + 1)
         self.goal = (*self.everyone, 1)
         self.size = 2 * math.prod(count + 1 for count in self.everyone)
-        self.branching = max(1, len(self._loads))
+        self.branching = max(1, len(self.loads))
         self.unit_costs = len(set(self.times.values())) == 1
 
     def names(self, group: Group) -> list[str]:
@@ -131,7 +141,7 @@ class River(Puzzle):
         here, there = (far, near) if returning else (near, far)
         absent = ~_present(here)
         steps: list[Step] = []
-        for load, aboard, names, time in self._loads:
+        for load, aboard, names, time in self.loads:
             if aboard & absent:
                 continue
             left = tuple(map(sub, here, load))

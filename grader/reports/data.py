@@ -5,6 +5,7 @@ from typing import Any
 
 from grader.reports.text import as_csv
 from grader.results import DIGITS, CaseResult, Graded, Results
+from grader.spec.write import case_entry
 
 FORMAT = 1
 
@@ -22,8 +23,14 @@ def _submission(graded: Graded) -> dict[str, Any]:
         "max_score": graded.max_score,
         "held": graded.held,
         "notes": graded.notes,
+        "hints": graded.hints,
+        "counterexample": _counterexample(graded.counterexample),
         "cases": [_case(result) for result in graded.cases],
     }
+
+
+def _counterexample(result: CaseResult | None) -> dict[str, Any] | None:
+    return case_entry(result.case, result.exercise.defaults) if result and result.case else None
 
 
 def _case(result: CaseResult) -> dict[str, Any]:

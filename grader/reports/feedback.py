@@ -1,26 +1,177 @@
 """One submission, for its author."""
 
 import textwrap
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from grader.reports.data import label
-from grader.reports.text import markdown, one_line, points, printable, table
-from grader.results import CaseResult, Results
+from grader.reports.pictures import Room, as_text, picture
+from grader.reports.text import fenced, markdown, one_line, points, printable, table
+from grader.results import CaseResult, Graded, Results
+from grader.words import clipped, counted
 
 WIDTH = 80
+SCREEN_LINES = 23
+SHOWN_IN_BRIEF = 2
+PRINTED_LINES = 4
 
 
-def feedback(results: Results, style: str = "simple") -> str:
+class View(NamedTuple):
+    brief: bool = False  # to fit one screen: one picture a cause
+    colour: bool = False
+    prints: bool = False  # show all that was printed, by passing cases too
+
+    @property
+    def room(self) -> Room:
+        return Room(7 if self.brief else 25, WIDTH - 2)
+
+
+def feedback(results: Results, view: View = View()) -> str:  # noqa: B008
+    (graded,) = results.submissions
+    failures = _distinct_failures(graded)
+    if not view.brief:
+        return _page(results, failures, failures, view)
+    # Say less until it fits: first drop the second cause, then the picture that the counterexample repeats.
+    causes = _one_a_cause(failures)
+    bare = [result._replace(case=None) if graded.counterexample else result for result in causes[:1]]
+    pages = [_page(results, shown, failures, view) for shown in (causes, causes[:1], bare)]
+    return next((page for page in pages if page.count("\n") <= SCREEN_LINES), pages[-1])
+
+
+def _page(results: Results, shown: list[CaseResult], failures: list[CaseResult], view: View) -> str:
+    (graded,) = results.submissions
+    sections = [_overview(results, graded, view), *map(_wrapped, graded.notes)]
+    sections += [detail(result, label(result, results), view) for result in shown]
+    if view.prints:
+        sections += [_printed(r.judgement.printed, view) for r in graded.cases if r not in shown]
+    if graded.counterexample:
+        sections.append(_counterexample(graded.counterexample, shown, view))
+    left_out = len(failures) - len(shown)
+    more = f"Add --all to see {counted(left_out, 'more failure')}." if left_out else ""
+    sections.append(_wrapped(f"{score_line(results)} {more}"))
+    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+
+def feedback_markdown(results: Results) -> str:
     (graded,) = results.submissions
     rows = [
         [label(r, results), r.judgement.verdict, f"{points(r.points)}/{points(r.max_points)}"]
         for r in graded.cases
     ]
-    sections = [table(rows, ["Case", "Verdict", "Points"], right=[2], style=style)]
-    messages: dict[str, CaseResult] = {}
+    sections = [
+        f"**{markdown(score_line(results))}**",
+        table(rows, ["Case", "Verdict", "Points"], [2], "pipe"),
+    ]
+    sections += map(markdown, graded.notes)
+    failures = _distinct_failures(graded)
+    sections += [fenced(detail(result, label(result, results), View())) for result in failures]
+    if graded.counterexample:
+        sections.append(fenced(_counterexample(graded.counterexample, failures, View())))
+    return "\n\n".join(sections) + "\n"
+
+
+def score_line(results: Results) -> str:
+    (graded,) = results.submissions
+    line = f"Score: {points(graded.score)}/{points(graded.max_score)}."
+    if withheld := round(sum(exercise.hidden_points for exercise in results.exercises), 2):
+        line += f" Hidden cases, which this copy cannot run, hold {counted(withheld, 'more point')}."
+    return line
+
+
+def detail(result: CaseResult, name: str, view: View) -> list[str]:
+    """What went wrong in one case: in words, as a picture, and in the student's own code."""
+    judgement = result.judgement
+    if not judgement.message:
+        return []
+    lines = _wrapped(judgement.message if judgement.on_import else f"{name}: {judgement.message}")
+    if judgement.verdict not in ("pass", "missing", "ungraded") and not judgement.on_import:
+        lines += [f"  {line}" for line in as_text(picture(result, view.room), view.colour)]
+    for frame in judgement.frames[-2:] if view.brief else judgement.frames:
+        function = f", in {frame.function}" if frame.function.isidentifier() else ""
+        lines.append(clipped(one_line(f"  {frame.file}:{frame.line}{function}: {frame.code}"), WIDTH))
+    lines += _printed(judgement.printed, view)
+    return lines + (_wrapped(f"Hint: {judgement.hint}") if judgement.hint else [])
+
+
+def _overview(results: Results, graded: Graded, view: View) -> list[str]:
+    passed = sum(result.judgement.verdict == "pass" for result in graded.cases)
+    titles = dict.fromkeys(exercise.title for exercise in results.exercises)
+    lines = _wrapped(
+        f"{next(iter(titles)) + ': ' if len(titles) == 1 else ''}{passed} of {len(graded.cases)} cases pass"
+    )
+    listed = [result for result in graded.cases if result.judgement.verdict != "pass" or not view.brief]
+    for verdict, group in groupby(
+        sorted(listed, key=lambda r: r.judgement.verdict), lambda r: r.judgement.verdict
+    ):
+        names = [one_line(label(result, results)) + "\0(hidden)" * result.hidden for result in group]
+        wrapped = textwrap.wrap(
+            ", ".join(names),
+            WIDTH,
+            initial_indent=f"  {verdict:<12}",
+            subsequent_indent=" " * 14,
+            break_on_hyphens=False,
+            max_lines=1 if view.brief else None,
+            placeholder=f" ... ({len(names)} in all)",
+        )
+        lines += [line.replace("\0", " ") for line in wrapped]
+    return lines
+
+
+def _distinct_failures(graded: Graded) -> list[CaseResult]:
+    """A hint, a failure to import and a note on a pass are each told once, however many cases share them."""
+    told: dict[object, CaseResult] = {}
+    hints = set()
     for result in graded.cases:
-        if result.judgement.message:
-            messages.setdefault(result.judgement.message, result)
-    for text in [*graded.notes, *(f"{label(r, results)}: {message}" for message, r in messages.items())]:
-        sections.append(markdown(text) if style == "pipe" else textwrap.fill(one_line(text), WIDTH))
-    sections.append(f"Score: {points(graded.score)}/{points(graded.max_score)}")
-    return printable("\n\n".join(sections)) + "\n"
+        judgement = result.judgement
+        if judgement.hint in hints:  # another part has the same bug
+            result = result._replace(judgement=judgement._replace(hint=None))
+        hints.add(judgement.hint)
+        if judgement.message:
+            shared = judgement.on_import or judgement.verdict in ("pass", "missing", "ungraded")
+            told.setdefault(judgement.message if shared else len(told), result)
+    return list(told.values())
+
+
+def _one_a_cause(failures: list[CaseResult]) -> list[CaseResult]:
+    by_verdict: dict[str, CaseResult] = {}
+    for result in failures:
+        by_verdict.setdefault(result.judgement.verdict, result)
+    hinted = [result for result in failures if result.judgement.hint]
+    return (hinted or sorted(by_verdict.values(), key=lambda r: r.judgement.verdict == "pass"))[
+        :SHOWN_IN_BRIEF
+    ]
+
+
+def _counterexample(example: CaseResult, shown: list[CaseResult], view: View) -> list[str]:
+    if example.case is None:
+        return []
+    exercise, puzzle = example.exercise, example.case.puzzle
+    arguments = ", ".join(repr(puzzle.arguments()[name]()) for name in exercise.call.arguments)
+    module = exercise.call.module or PurePosixPath(exercise.submit).stem
+    call = [
+        printable(f"  from {module} import {exercise.call.function}; {exercise.call.function}({arguments})")
+    ]
+    call = call if len(call[0]) < 2000 else []
+    if any(result.case and result.case.puzzle.keys == puzzle.keys for result in shown):
+        return ["To try it in a debugger:", *call] if call else []
+    already = {result.judgement.hint for result in shown}
+    hint = None if example.judgement.hint in already else example.judgement.hint
+    plain = example._replace(
+        judgement=example.judgement._replace(
+            hint=hint, frames=() if shown else example.judgement.frames, printed=""
+        )
+    )
+    return detail(plain, "The smallest puzzle found that fails", view) + call
+
+
+def _printed(text: str, view: View) -> list[str]:
+    lines = printable(text).splitlines()
+    if view.brief and not view.prints:
+        lines = [clipped(line, WIDTH - 4) for line in lines[-PRINTED_LINES:]]
+    # The bar also keeps a printed line from being taken for a command by a CI system.
+    return ["  It printed:", *(f"  | {line}" for line in lines)] if lines else []
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(one_line(text), WIDTH, break_on_hyphens=False)

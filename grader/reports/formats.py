@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from grader.reports import data
-from grader.reports.feedback import feedback
+from grader.reports.feedback import feedback, feedback_markdown
 from grader.reports.roster import class_table
 from grader.results import Results
 
@@ -14,7 +14,7 @@ FOR_STUDENT: dict[str, Formatter] = {
     "table": feedback,
     "json": data.as_json,
     "csv": data.cases_csv,
-    "markdown": partial(feedback, style="pipe"),
+    "markdown": feedback_markdown,
 }
 FOR_INSTRUCTOR: dict[str, Formatter] = {
     "table": class_table,

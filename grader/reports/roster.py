@@ -2,10 +2,11 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from grader.reports.data import label
-from grader.reports.text import markdown, one_line, points, table
+from grader.reports.feedback import View, detail
+from grader.reports.text import fenced, markdown, one_line, points, table
 from grader.results import CaseResult, Results
 from grader.words import counted
 
@@ -26,6 +27,7 @@ def class_table(results: Results, style: str = "simple") -> str:
         _fitted(students, ["Student", "Score", "Failures"], style),
         _fitted(cases, ["Case", "Passed", "Rate", "Failures"], style),
         *(_note(f"{graded.student}: {graded.held}", style) for graded in results.submissions if graded.held),
+        *_explanations(results, style),
         _summary(results),
     ]
     return "\n\n".join(sections) + "\n"
@@ -49,6 +51,15 @@ def _fitted(rows: list[list[str]], headers: list[str], style: str) -> str:
 
 def _note(text: str, style: str) -> str:
     return markdown(text) if style == "pipe" else textwrap.fill(one_line(text), WIDTH, subsequent_indent="  ")
+
+
+def _explanations(results: Results, style: str) -> Iterator[str]:
+    for graded in results.submissions:
+        if graded.counterexample:
+            lines = detail(graded.counterexample, graded.student, View(brief=True))
+            yield fenced(lines) if style == "pipe" else "\n".join(lines)
+    if bugs := results.commonest_bugs[:5]:
+        yield table([[name, str(count)] for name, count in bugs], ["Likely bug", "Students"], [1], style)
 
 
 def _summary(results: Results) -> str:

@@ -24,6 +24,13 @@ def markdown(text: str) -> str:
     return MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text))
 
 
+def fenced(lines: Sequence[str]) -> str:
+    """A Markdown code block that nothing in it can close."""
+    text = "\n".join(lines)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"
+
+
 def points(value: float | None) -> str:
     return "-" if value is None else figure(round(value, 2))
 

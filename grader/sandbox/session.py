@@ -22,7 +22,7 @@ SLOW_IMPORT_CPU, SLOW_IMPORT_WALL = 0.1, 1.0
 
 class Session:
     def __init__(self, process: Process, program: Program, watch: Callable[[int], Watchdog]) -> None:
-        self._process, self._program = process, program
+        self._process, self.program = process, program
         self._inbox = bytearray()
         self._status: int | None = None
         self.slow_import = False
@@ -37,7 +37,7 @@ class Session:
 
     def load(self) -> Facts:
         """Run the program's top level."""
-        program = self._program
+        program = self.program
         beside = os.path.dirname(program.submit) + "/"
         own = {
             name.removeprefix(beside).removesuffix(".py").removesuffix("/__init__") for name in program.files

@@ -1,13 +1,16 @@
 """Builds and solves the cases of one document."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from grader import canonical
-from grader.exercise import Call, Case, Solution
+from grader.exercise import Call, Case, Recipe, Solution
 from grader.puzzles import KINDS
 from grader.puzzles.base import Flaw, FlawedPuzzle, Keys, Puzzle, Setting
-from grader.spec.document import Document, Mistake
+from grader.puzzles.dice import Dice
+from grader.spec.document import DISPUTE, Document, Mistake
 from grader.spec.files import read_text
 from grader.spec.schema import puzzle_keys
 from grader.spec.scope import Scope
@@ -15,8 +18,8 @@ from grader.words import suggestion
 
 
 class CaseReader:
-    def __init__(self, document: Document, folder: Path, kind: str) -> None:
-        self.document, self.folder, self.kind = document, folder, kind
+    def __init__(self, document: Document, folder: Path, kind: str, seed: str | None) -> None:
+        self.document, self.folder, self.kind, self._seed = document, folder, kind, seed
         self.files: set[Path] = set()
         self.hidden_files: set[Path] = set()
         self._solved: dict[str, tuple[Puzzle, Solution]] = {}  # parts mostly share their cases
@@ -40,18 +43,35 @@ class CaseReader:
             names.add(name)
             if not all(map(scope.sound, puzzle_keys(self.kind))):
                 continue
-            keys = {key: value for key in puzzle_keys(self.kind) if (value := scope.get(key)) is not None}
-            if "file" in keys and scope.get("hidden"):
-                self.hidden_files.add(self._path(keys["file"]).resolve())
             try:
-                cases[name] = self._case(name, keys, scope, exercise)
-                self._check_fit(cases[name], exercise, call, answer)
+                for case in self._cases(name, scope, exercise):
+                    self._check_fit(case, exercise, call, answer)
+                    if cases.setdefault(case.name, case) is not case and case.name != name:
+                        raise FlawedPuzzle(Flaw(("name",), f"it draws a second `{case.name}`; rename one"))
+                    names.add(case.name)
             except FlawedPuzzle as error:
                 for flaw in error.flaws:
                     self._report(flaw, name, scope)
             except canonical.OutOfReach as error:
                 self._report(Flaw((), str(error)), name, scope)
         return tuple(cases.values())
+
+    def _cases(self, name: str, scope: Scope, exercise: Scope) -> Iterator[Case]:
+        keys = scope.values(puzzle_keys(self.kind))
+        if "file" in keys and scope.get("hidden"):
+            self.hidden_files.add(self._path(keys["file"]).resolve())
+        if "generate" not in keys:
+            yield self._case(name, keys, scope, exercise)
+            return
+        seed = self._seed or exercise.get("seed", "")
+        if scope.get("hidden") and not seed and exercise.sound("seed"):
+            problem = "anyone could redraw these hidden cases; write a secret `seed:` at the top of the spec"
+            raise FlawedPuzzle(Flaw(("generate",), problem))
+        count = keys["generate"].get("count", 1)
+        for index in range(1, count + 1):
+            drawn = KINDS[self.kind].generate(keys, Dice(seed, name, index))
+            case = self._case(f"{name}-{index}" if count > 1 else name, drawn, scope, exercise)
+            yield replace(case, recipe=Recipe(name, keys))
 
     def _case(self, name: str, keys: Keys, scope: Scope, exercise: Scope) -> Case:
         task, expect = exercise.get("task", "optimal"), scope.get("expect", {})
@@ -62,7 +82,7 @@ class CaseReader:
                 puzzle, task, need_optimum="cost" in expect or "optimal_paths" in expect
             )
             if disagreements := list(canonical.disagreements(puzzle, solution, expect)):
-                raise FlawedPuzzle(*(Flaw(("expect",), f"{d}; mend one of them") for d in disagreements))
+                raise FlawedPuzzle(*(Flaw(("expect",), d + DISPUTE) for d in disagreements))
             self._solved[identity] = puzzle, solution
         puzzle, solution = self._solved[identity]
         seconds = exercise.get("limits", {}).get("seconds") or canonical.default_seconds(puzzle, solution)

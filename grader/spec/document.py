@@ -14,6 +14,8 @@ from grader.errors import GraderError
 MAX_DEPTH = 20
 MAX_VALUES = 500_000  # once aliases are expanded; a long text counts one for each 100 characters
 
+DISPUTE = "; mend one of them"
+
 Where = tuple[str | int, ...]
 
 
@@ -21,6 +23,11 @@ class Mistake(NamedTuple):
     file: str
     line: int
     message: str
+
+    @property
+    def disputes_expect(self) -> bool:
+        """The spec can be read, and is merely wrong."""
+        return self.message.endswith(DISPUTE)
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"

@@ -12,16 +12,19 @@ from grader.spec.reader import SpecReader
 SPEC_NAMES = ("exercise.yaml", "exercise.yml")
 
 
-def load(spec: Path) -> Assignment:
+def load(spec: Path, seed: str | None = None) -> Assignment:
     exercises: list[Exercise] = []
+    specs: dict[str, Path] = {}
     private: set[Path] = set()
     mistakes: list[Mistake] = []
     for file in spec_files(spec):
         folder = file.parent.relative_to(spec).as_posix() if spec.is_dir() else "."
         own_name = file.resolve().parent.name if file.name.lower() in SPEC_NAMES else file.stem
+        name = own_name if folder == "." else folder
+        specs[name] = file
         try:
-            reader = SpecReader(Document(str(file), read_text(file)), file.parent)
-            exercises += reader.exercises(own_name if folder == "." else folder)
+            reader = SpecReader(Document(str(file), read_text(file)), file.parent, seed)
+            exercises += reader.exercises(name)
         except OSError as error:
             raise GraderError(f"cannot read {file}: {error.strerror}") from None
         except SpecError as error:
@@ -30,7 +33,7 @@ def load(spec: Path) -> Assignment:
             private |= {path.resolve() for path in (file, file.parent / "samples", *reader.case_files)}
     if mistakes:
         raise SpecError(*mistakes)
-    return Assignment(tuple(exercises), frozenset(private))
+    return Assignment(tuple(exercises), specs, frozenset(private))
 
 
 def spec_files(spec: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from grader.exercise import Call, Exercise
 from grader.puzzles import KINDS
 from grader.spec.cases import CaseReader
 from grader.spec.document import Document, SpecError, Where
-from grader.spec.schema import schema_for
+from grader.spec.schema import puzzle_keys, schema_for
 from grader.spec.scope import Scope
 from grader.spec.validate import validated
 from grader.words import suggestion
@@ -20,10 +20,10 @@ MIN_IMPORT_SECONDS = 2
 
 
 class SpecReader:
-    def __init__(self, document: Document, folder: Path) -> None:
+    def __init__(self, document: Document, folder: Path, seed: str | None) -> None:
         self.document, self.folder = document, folder
         self.kind = self._kind()
-        self._cases = CaseReader(document, folder, self.kind)
+        self._cases = CaseReader(document, folder, self.kind, seed)
         self._provided_at: dict[Path, Where] = {}
         self.case_files = self._cases.files
 
@@ -81,6 +81,10 @@ class SpecReader:
             credit=DEFAULT_CREDIT | scope.get("credit", {}),
             points=scope.get("points"),
             cases=cases,
+            kind=self.kind,
+            defaults=scope.inner("defaults").values(puzzle_keys(self.kind)),
+            seconds=limits.get("seconds"),
+            hidden_points=scope.get("hidden_points", 0),
         )
 
     def _submit(self, scope: Scope) -> str:

@@ -37,6 +37,9 @@ class Scope:
             return default
         return {k: v for value in values for k, v in value.items()} if key in MERGED else values[-1]
 
+    def values(self, keys: Collection[str]) -> dict[str, Any]:
+        return {key: value for key in keys if (value := self.get(key)) is not None}
+
     def raw(self, key: str) -> Any:
         return next((keys[key] for _, keys in reversed(self._layers) if key in keys), None)
 

@@ -1,0 +1,27 @@
+"""Writes a set of new files, and never over someone's old ones."""
+
+from pathlib import Path
+
+from grader.errors import GraderError
+
+Files = dict[str, bytes]
+
+
+def write_new(folder: Path, files: Files) -> None:
+    if clashes := [
+        name
+        for name, data in files.items()
+        if (folder / name).exists() and (folder / name).read_bytes() != data
+    ]:
+        raise GraderError(
+            f"{folder / clashes[0]} is already there; choose another folder, or remove it first"
+        )
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def files_in(folder: Path) -> Files:
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    named = {path.relative_to(folder).as_posix(): path for path in paths}
+    return {name: path.read_bytes() for name, path in named.items() if "__pycache__" not in name}

@@ -1,0 +1,16 @@
+"""`grader handout`: write the students' copy."""
+
+from argparse import Namespace
+
+from grader.authoring.files import write_new
+from grader.authoring.handout import handout
+from grader.cli.console import notice
+from grader.spec.load import load
+from grader.words import listed
+
+
+def run(arguments: Namespace) -> int:
+    files = handout(load(arguments.spec, arguments.seed))
+    write_new(arguments.out, files)
+    notice(f"Wrote {listed(files)} in {arguments.out}")
+    return 0

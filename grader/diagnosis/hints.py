@@ -1,0 +1,89 @@
+"""Weighs the evidence of all of a submission's visible cases. Hidden ones feed no hint."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from grader.diagnosis.bugs import Bug, Failure
+from grader.diagnosis.catalogue import bugs_in
+from grader.diagnosis.search_bugs import NO_WAY_OUT
+from grader.exercise import Case, Exercise
+from grader.judge.verdicts import Judgement
+
+MOST_CASES = 8  # of the failures and of the passes, the smallest are looked at
+MOST_STATES = 20_000
+
+# A path cannot show some things, such as whether there was a heuristic. The source can.
+HABITS = {
+    "loops": re.compile(rb"\b(while|for)\b"),
+    "priority": re.compile(rb"heap|PriorityQueue|\.sort\(|\bmin\([^\n]*key"),
+    "estimate": re.compile(rb"abs\(|hypot|\bdist\(|\*\* ?2|heuristic|\bh\("),
+    "stack": re.compile(
+        rb"\.pop\((-1)?\)|\.pop\b(?!\()|appendleft|insert\(0|LifoQueue|def (\w+)\((?s:(?!\ndef ).){0,3000}?\b\2\("
+    ),
+    "lower bound": re.compile(rb"\b0 *(<=?|>)|(>=?|<) *0\b|-1 *<|> *-1|\bif\b.* in range"),
+    "no memory": re.compile(
+        rb"\A(?!(?s:.*?)(not in|visit(ed|s)|seen|explored|closed|parent|came_from|dist))"
+    ),
+}
+
+
+def habits_of(exercise: Exercise, files: dict[str, bytes]) -> frozenset[str]:
+    code = (
+        data[:50_000]
+        for name, data in files.items()
+        if name.endswith(".py") and name not in exercise.provided
+    )
+    source = re.sub(rb'#[^\n"\']*\n|"""(?s:.*?)"""', b"\n", b"\n".join(code)[:50_000])
+    return frozenset(name for name, pattern in HABITS.items() if pattern.search(source))
+
+
+@lru_cache(maxsize=4096)
+def suspects(exercise: Exercise, case: Case, judgement: Judgement, habits: frozenset[str]) -> list[Bug]:
+    """The bugs that one failure, taken alone, fits."""
+    failure = Failure(exercise, case, judgement, habits)
+    return [bug for bug in bugs_in(case.puzzle, exercise.task) if bug.fits(failure)]
+
+
+def hinted(
+    exercise: Exercise, judgements: dict[Case, Judgement], habits: frozenset[str]
+) -> dict[Case, Judgement]:
+    """The judgements that get a hint: for each cause, the first case that shows it."""
+    seen = [case for case in judgements if not case.hidden and case.puzzle.size <= MOST_STATES]
+    seen.sort(key=lambda case: case.puzzle.size)
+    passed = [case for case in seen if judgements[case].verdict == "pass"]
+    failed = [case for case in seen if judgements[case].verdict not in ("pass", "ungraded", "missing")]
+    failed = [case for case in failed if not judgements[case].on_import][:MOST_CASES]
+    fits = {case: suspects(exercise, case, judgements[case]._replace(printed=""), habits) for case in failed}
+
+    def stands(bug: Bug) -> bool:
+        if not bug.circumstantial:
+            return True
+        verdicts = {judgements[case].verdict for case in failed if bug in fits[case]}
+        if any(bug not in fits[case] for case in failed if judgements[case].verdict in verdicts):
+            return False
+        if bug is NO_WAY_OUT and not passed:
+            return False
+        return not any(
+            bug.would_fail(exercise, case)
+            for case in passed[: 2 * MOST_CASES]
+            if bug in bugs_in(case.puzzle, exercise.task)
+        )
+
+    support = Counter(bug for bugs in fits.values() for bug in bugs)
+    standing = set(filter(stands, support))
+    told: set[Bug] = set()
+    hints = {}
+    for case in filter(fits.__contains__, judgements):
+        bugs = [bug for bug in fits[case] if bug in standing]
+        best = [bug for bug in bugs if support[bug] == max(map(support.__getitem__, bugs))]
+        if best and told.isdisjoint(best):
+            told.update(best)
+            hints[case] = with_hint(judgements[case], best)
+    return hints
+
+
+def with_hint(judgement: Judgement, bugs: list[Bug]) -> Judgement:
+    return judgement._replace(
+        hint=" Or: ".join(bug.hint for bug in bugs), bugs=tuple(bug.name for bug in bugs)
+    )

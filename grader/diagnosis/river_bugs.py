@@ -1,0 +1,166 @@
+"""Ways to misread a river crossing."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from operator import add, sub
+
+from grader.diagnosis.bugs import Bug, Failure, Misreading, Moves, Solver
+from grader.exercise import Case, Exercise
+from grader.puzzles.base import Keys, Place
+from grader.puzzles.river import Group, River
+from reference.problem import Step
+
+
+@lru_cache(maxsize=256)
+def _variant(river: River, change: Callable[[Keys], Keys]) -> River:
+    return River(river.keys | change(river.keys))
+
+
+def _with_keys(change: Callable[[Keys], Keys]) -> Moves:
+    return lambda river, state: iter(_variant(river, change).successors(state))
+
+
+def _no_rules(keys: Keys) -> Keys:
+    return {"unsafe": []}
+
+
+def _checking(safe: Callable[[River, Place], bool]) -> Moves:
+    def moves(river: River, state: Place) -> Iterator[Step]:
+        for step in _variant(river, _no_rules).successors(state):
+            if not river.boat_objection(river.load(state, step[0])) and safe(river, step[0]):
+                yield step
+
+    return moves
+
+
+def _one_bank(bank: Callable[[Place], int]) -> Moves:
+    return _checking(lambda river, state: not river.danger(river.banks(state)[bank(state)]))
+
+
+def _nobody_outnumbered(river: River, state: Place) -> bool:
+    def totals(bank: Group, kinds: list[str]) -> int:
+        return sum(bank[river.kinds.index(kind)] for kind in kinds)
+
+    rules = [rule for rule in river.keys["unsafe"] if "by" in rule]
+    banks = river.banks(state)
+    fewer = any(
+        totals(bank, rule["outnumbered"]) < totals(bank, rule["by"]) for bank in banks for rule in rules
+    )
+    return not fewer and not any(map(river.danger, banks))
+
+
+def _drifting(river: River, state: Place) -> Iterator[Step]:
+    yield from river.successors(state)
+    yield (*state[:-1], 1 - state[-1]), (), min(river.times.values())
+
+
+def _from_either_bank(river: River, state: Place) -> Iterator[Step]:
+    """Someone unique changes sides wherever they are, and a group's count may pass its bounds by one."""
+    for load, _, names, time in river.loads:
+        moved = map(sub if state[-1] else add, state, load)
+        counts = [n % 2 if total == 1 else n for n, total in zip(moved, river.everyone, strict=True)]
+        after = (*counts, 1 - state[-1])
+        rowed = any(
+            river.banks(state)[state[-1]][river.kinds.index(n)] > 0
+            for n in names
+            if n in river.keys["boat"]["rowers"]
+        )
+        if (
+            rowed
+            and min(map(min, river.banks(after))) >= -1
+            and not any(map(river.danger, river.banks(after)))
+        ):
+            yield after, names, time
+
+
+class BrokenRule(Misreading):
+    """The first bad crossing says which rule the solver does not check."""
+
+    circumstantial = False
+
+    def __init__(
+        self, name: str, hint: str, rule: Moves, shows: Callable[[River, Place, Group], bool]
+    ) -> None:
+        super().__init__(name, hint, rule)
+        self._shows = shows
+
+    def fits(self, failure: Failure) -> bool:
+        river, legal = failure.case.puzzle, len(failure.trace[1].states) if failure.trace else 0
+        if not isinstance(river, River) or not 0 < legal < len(failure.places):
+            return False
+        state, target = failure.places[legal - 1 : legal + 1]
+        return state[-1] != target[-1] and self._shows(river, state, river.load(state, target))
+
+    def would_fail(self, exercise: Exercise, case: Case) -> bool:
+        return False
+
+
+class Escort(Bug):
+    name = "the fastest always escorting"
+    hint = (
+        "In your plan the fastest escorts everyone. That is not always best: two slow ones who cross together "
+        "pay only once. Search over all crossings by total time."
+    )
+    tasks = ("optimal",)
+    circumstantial = True
+
+    def fits(self, failure: Failure) -> bool:
+        river = failure.case.puzzle
+        if failure.verdict != "suboptimal" or not isinstance(river, River) or river.unit_costs:
+            return False
+        return all(_has_fastest(river, river.names(river.load(*pair))) for pair in pairwise(failure.places))
+
+    def solvers(self) -> list[Solver]:
+        def escorted(river: River, state: Place) -> Iterator[Step]:
+            return (step for step in river.successors(state) if _has_fastest(river, step[1]))
+
+        return Misreading("", "", escorted).solvers()
+
+
+def _has_fastest(river: River, names: list[str]) -> bool:
+    return min(river.times.values()) in map(river.times.get, names)
+
+
+IN_RIVERS: list[Bug] = [
+    BrokenRule(
+        "ferrying someone who is on the other bank",
+        "Your plan ferries someone who is not on the boat's bank. Choose passengers only from those who are.",
+        _from_either_bank,
+        lambda river, state, load: min(load) < 0 or min(map(sub, river.banks(state)[state[-1]], load)) < 0,
+    ),
+    BrokenRule(
+        "an empty boat",
+        "Your plan sends the boat across empty. Every crossing needs someone in it.",
+        _drifting,
+        lambda river, state, load: not any(load),
+    ),
+    BrokenRule(
+        "an overfull boat",
+        "Your plan overfills the boat. Count everyone in it, the rower too, against its seats.",
+        _with_keys(lambda keys: {"boat": keys["boat"] | {"seats": keys["boat"]["seats"] + 1}}),
+        lambda river, state, load: sum(load) > river.seats,
+    ),
+    BrokenRule(
+        "no rower",
+        "Your plan has a crossing with no rower. Check each boatload against the list of rowers.",
+        _with_keys(lambda keys: {"boat": keys["boat"] | {"rowers": list(keys["travellers"])}}),
+        lambda river, state, load: (
+            min(load) >= 0 < sum(load) and set(river.names(load)).isdisjoint(river.keys["boat"]["rowers"])
+        ),
+    ),
+    Misreading(
+        "only one bank checked",
+        "Your plan is safe on one bank only. After each crossing, check both.",
+        _one_bank(lambda state: 0),
+        _one_bank(lambda state: 1),
+        _one_bank(lambda state: state[-1]),
+        _one_bank(lambda state: 1 - state[-1]),
+    ),
+    Misreading(
+        "a bank with no missionaries taken as unsafe",
+        "Your answer is right if a group counts as outnumbered where none of it is present. A bank without them is safe.",
+        _checking(_nobody_outnumbered),
+    ),
+    Escort(),
+]

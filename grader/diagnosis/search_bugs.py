@@ -1,0 +1,351 @@
+"""Bugs in the search itself, whatever the puzzle."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import pairwise
+from types import SimpleNamespace
+from typing import Any
+
+import reference
+from grader.diagnosis.bugs import Bug, Fails, Failure, Garbling, Paths, Solver, right_paths
+from grader.exercise import Case, Exercise
+from grader.puzzles.base import Malformed, Place, Puzzle, collection
+from reference.informed import best_first
+from reference.problem import State
+
+# Expansions a second: more than any Python solver makes, and fewer than the slowest does.
+FASTEST, SLOWEST = 5_000_000, 20_000
+
+
+def _found(puzzle: Puzzle, path: reference.Path | None) -> Paths:
+    return [[*map(puzzle.place, path.states)]] if path else []
+
+
+def _aiming(puzzle: Puzzle, is_goal: Callable[[State], bool]) -> Any:
+    return SimpleNamespace(initial=puzzle.initial, successors=puzzle.successors, h=puzzle.h, is_goal=is_goal)
+
+
+def _backwards(failure: Failure) -> list[Place]:
+    puzzle, form = failure.case.puzzle, failure.exercise.answer
+    if form in ("moves", "crossings"):
+        return puzzle.read(puzzle.write(failure.places, form)[::-1], form)
+    return failure.places[::-1]
+
+
+def _with_start(failure: Failure) -> list[Place]:
+    puzzle = failure.case.puzzle
+    return [puzzle.place(puzzle.initial), *failure.places]
+
+
+def _with_goal(failure: Failure) -> list[Place]:
+    puzzle, places = failure.case.puzzle, failure.places
+    states = failure.trace[1].states if failure.trace else []
+    ends = [
+        child for state in states[-1:] for child, _, _ in puzzle.successors(state) if puzzle.is_goal(child)
+    ]
+    return [*places, puzzle.place(ends[0])] if ends else []
+
+
+class VisitOrder(Bug):
+    name = "visit order or dead ends returned"
+    hint = (
+        "The answer lists the states that the search explored, dead ends included. Record each state's parent "
+        "and follow those back from the goal, or take a dead end off the path when you leave it."
+    )
+    tasks = ("any", "optimal")
+
+    def fits(self, failure: Failure) -> bool:
+        puzzle = failure.case.puzzle
+        if (
+            failure.verdict != "illegal"
+            or len(failure.places) < 3
+            or puzzle.place(puzzle.initial) != puzzle.initial
+        ):
+            return False
+        reached = {puzzle.initial}
+        for place in failure.places:
+            if place not in reached:
+                return False
+            reached.update(child for child, _, _ in puzzle.successors(place))
+        return failure.trace is not None and len(failure.trace[1].states) < len(failure.places)
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            order: list[Place] = []
+            puzzle = case.puzzle
+
+            def is_goal(state: State) -> bool:
+                order.append(puzzle.place(state))
+                return puzzle.is_goal(state)
+
+            return [order] if reference.breadth_first(_aiming(puzzle, is_goal)) else []
+
+        return [solver]
+
+
+class DepthFirst(Bug):
+    name = "depth-first where the shortest is asked"
+    hint = (
+        "Your search takes the newest state first, so it is depth-first and stops at the first path it meets. "
+        "For a shortest path take the oldest (popleft), or the cheapest."
+    )
+    tasks = ("optimal",)
+
+    def fits(self, failure: Failure) -> bool:
+        return (
+            failure.verdict == "suboptimal" and "stack" in failure.habits and "priority" not in failure.habits
+        )
+
+    def solvers(self) -> list[Solver]:
+        return [lambda _, case: _found(case.puzzle, reference.depth_first(case.puzzle))]
+
+
+class CostsIgnored(Bug):
+    name = "costs ignored"
+    hint = "Your path has the fewest steps, but not the least cost. Order the frontier by the cost so far."
+    tasks = ("optimal",)
+    circumstantial = True
+
+    def fits(self, failure: Failure) -> bool:
+        return failure.verdict == "suboptimal" and len(failure.places) == _fewest_states(failure.case.puzzle)
+
+    def solvers(self) -> list[Solver]:
+        return [lambda _, case: _found(case.puzzle, reference.breadth_first(case.puzzle))]
+
+
+@lru_cache(maxsize=256)
+def _fewest_states(puzzle: Puzzle) -> int:
+    path = reference.breadth_first(puzzle)
+    return len(path.states) if path else 0
+
+
+class GoalOnPush(Bug):
+    name = "goal tested on push in a weighted search"
+    hint = (
+        "Your path is the cheapest up to its last step. Test for the goal when a state comes off the frontier, "
+        "not when it goes on: a cheaper last step may still turn up."
+    )
+    tasks = ("optimal",)
+    circumstantial = True
+
+    def fits(self, failure: Failure) -> bool:
+        if failure.verdict != "suboptimal" or "priority" not in failure.habits or not failure.trace:
+            return False
+        puzzle, states = failure.case.puzzle, failure.trace[1].states
+        paid = sum(
+            cost for a, b in pairwise(states[:-1]) for child, _, cost in puzzle.successors(a) if child == b
+        )
+        best = reference.uniform_cost(_aiming(puzzle, states[-2].__eq__))
+        return (
+            best is not None
+            and reference.same_cost(paid, best.cost)
+            and paid < (failure.case.optimal_cost or 0)
+        )
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            puzzle = case.puzzle
+            return _found(
+                puzzle, best_first(puzzle, lambda state, paid: -1 if puzzle.is_goal(state) else paid)
+            )
+
+        return [solver]
+
+
+class Overestimate(Bug):
+    name = "an overestimating heuristic"
+    hint = (
+        "The search is steered by an estimate and misses the cheapest path. Either the estimate can exceed the "
+        "true remaining cost, or a state is closed before its cheapest route is known."
+    )
+    tasks = ("optimal",)
+
+    def fits(self, failure: Failure) -> bool:
+        return failure.verdict == "suboptimal" and {"priority", "estimate"} <= failure.habits
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            puzzle = case.puzzle
+            return _found(puzzle, best_first(puzzle, lambda state, paid: paid + 3 * puzzle.h(state)))
+
+        return [solver]
+
+
+class Revisiting(Bug):
+    """A search that expands states more than once. How often can be counted without doing it."""
+
+    tasks = ("any", "optimal")
+    circumstantial = True
+
+    def __init__(self, name: str, hint: str, marks_late: bool) -> None:
+        self.name, self.hint, self._marks_late = name, hint, marks_late
+
+    def fits(self, failure: Failure) -> bool:
+        message = failure.judgement.message or ""
+        if message.startswith("RecursionError"):
+            return not self._marks_late  # the limit is deeper than the puzzle has states
+        if failure.verdict != "memory" and "still running" not in message:
+            return False
+        if not self._marks_late and {"no memory", "stack"} <= failure.habits:
+            return True
+        return self._expansions(failure.case) > SLOWEST * failure.case.seconds
+
+    def would_fail(self, exercise: Exercise, case: Case) -> bool:
+        return self._expansions(case) > FASTEST * case.seconds
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            if self.would_fail(exercise, case):
+                raise Fails
+            return right_paths(exercise, case.puzzle)
+
+        return [solver]
+
+    def _expansions(self, case: Case) -> float:
+        return _expansions(case, self._marks_late)
+
+
+@lru_cache(maxsize=256)
+def _expansions(case: Case, marks_late: bool) -> float:
+    """Cheapest-first search, with the copies of each frontier entry kept as a count."""
+    puzzle, total, closed = case.puzzle, 0, set()
+    frontier: list[tuple[float, State]] = [(0, puzzle.initial)]
+    copies = Counter(frontier)
+    if case.solution.path is None and not marks_late and puzzle.successors(puzzle.initial):
+        return math.inf
+    while frontier and total <= FASTEST * case.seconds and not puzzle.is_goal(frontier[0][1]):
+        paid, state = entry = heappop(frontier)
+        total += copies[entry]
+        if marks_late:
+            closed.add(state)
+        for child, _, cost in puzzle.successors(state):
+            if child not in closed:
+                key = round(paid + cost, 9), child
+                if key not in copies:
+                    heappush(frontier, key)
+                copies[key] += copies[entry]
+    return total
+
+
+class NoWayOut(Bug):
+    name = "no answer for an unsolvable puzzle"
+    hint = "This puzzle has no solution. When the frontier runs empty, stop and return None."
+    circumstantial = True
+
+    def fits(self, failure: Failure) -> bool:
+        # A path that breaks a rule on the way has a cause of its own.
+        stops_short = not failure.trace or len(failure.places) == max(1, len(failure.trace[1].states))
+        return failure.case.solution.path is None and stops_short
+
+    def would_fail(self, exercise: Exercise, case: Case) -> bool:
+        return case.solution.path is None
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            if case.solution.path is None:
+                raise Fails
+            return right_paths(exercise, case.puzzle)
+
+        return [solver]
+
+
+class OneVisitedSet(Bug):
+    name = "one visited set for the whole search"
+    hint = (
+        "No two of your solutions meet again once they part. Either the search stops at its first solution, or "
+        "it shares one visited set among all paths: a state should be barred only while it is on the current path."
+    )
+    tasks = ("all",)
+    circumstantial = True
+
+    def fits(self, failure: Failure) -> bool:
+        if failure.judgement.credit != "incomplete" or "repeats" in (failure.judgement.message or ""):
+            return False
+        try:
+            paths = [
+                failure.case.puzzle.read(path, failure.exercise.answer)
+                for path in collection(failure.answer, "")
+            ]
+        except Malformed:
+            return False
+        steps = {step for path in paths for step in pairwise(path[:-1])}
+        return len(steps) == len({later for _, later in steps})
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            puzzle, seen = case.puzzle, set()
+
+            def unseen(state: State) -> Iterator[Any]:
+                seen.add(state)
+                return (step for step in puzzle.successors(state) if step[0] not in seen)
+
+            problem = _aiming(puzzle, puzzle.is_goal)
+            problem.successors = unseen
+            return [[*map(puzzle.place, path.states)] for path in reference.all_paths(problem)]
+
+        return [solver]
+
+
+class LookedUp(Bug):
+    """Its evidence comes from the search for a counterexample, not from any one failure."""
+
+    name = "answers looked up from the visible cases"
+    hint = (
+        "Every visible case passes, yet no new puzzle does. It looks as if answers are stored, not searched for; "
+        "the solver must work on any puzzle."
+    )
+
+    def solvers(self) -> list[Solver]:
+        def solver(exercise: Exercise, case: Case) -> Paths:
+            known = any(other.puzzle.keys == case.puzzle.keys for other in exercise.cases if not other.hidden)
+            return right_paths(exercise, case.puzzle) if known else []
+
+        return [solver]
+
+
+LOOKED_UP = LookedUp()
+NO_WAY_OUT = NoWayOut()
+IN_ANY_PUZZLE: list[Bug] = [
+    Garbling(
+        "path reversed",
+        "Your path is right backwards. Following parents leads from the goal to the start, so reverse it.",
+        spoil=lambda path: path[::-1],
+        mend=_backwards,
+    ),
+    Garbling(
+        "start left out",
+        "Your path is right but for its first item: it must begin with the start itself.",
+        spoil=lambda path: path[1:],
+        mend=_with_start,
+    ),
+    Garbling(
+        "goal left out",
+        "Your path stops one step short: it must end with the goal itself.",
+        spoil=lambda path: path[:-1],
+        mend=_with_goal,
+    ),
+    VisitOrder(),
+    DepthFirst(),
+    CostsIgnored(),
+    GoalOnPush(),
+    NO_WAY_OUT,
+    OneVisitedSet(),
+    LOOKED_UP,
+]
+IN_LARGE_PUZZLES: list[Bug] = [
+    Overestimate(),
+    Revisiting(
+        "no visited set",
+        "The search keeps coming back to states that it has seen. Keep a set of those, and skip them.",
+        marks_late=False,
+    ),
+    Revisiting(
+        "visited marked too late",
+        "A state can join the frontier many times before it is marked. Mark it as you add it, "
+        "or skip it if it is already marked when you take it off.",
+        marks_late=True,
+    ),
+]
