@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import reference
-from grader.exercise import Solution
+from grader.exercise import Case, Exercise, Solution
 from grader.puzzles.base import Puzzle
 from grader.words import figure
 from reference.problem import State, Step
@@ -56,6 +56,12 @@ def solve(puzzle: Puzzle, task: str = "optimal", need_optimum: bool = False) -> 
         return solution._replace(paths=0)
     budgeted = _for_listing(puzzle)
     return solution._replace(paths=sum(1 for _ in _listed(budgeted)), listing_work=budgeted.tried)
+
+
+def case_for(exercise: Exercise, puzzle: Puzzle) -> Case:
+    """A puzzle of our own making, as the exercise would grade it."""
+    solution = solve(puzzle, exercise.task)
+    return Case("counterexample", puzzle, solution, exercise.seconds or default_seconds(puzzle, solution))
 
 
 def every_path(puzzle: Puzzle) -> Iterator[reference.Path]:

@@ -10,6 +10,7 @@ from grader.exercise import Case, Exercise
 from grader.intake.submission import Submission
 from grader.judge.verdicts import Judgement
 from grader.sandbox.probe import Proof
+from grader.words import figure
 
 DIGITS = 6
 
@@ -31,6 +32,18 @@ class CaseResult(NamedTuple):
         return self._replace(case=None, judgement=Judgement(self.judgement.verdict)) if self.hidden else self
 
 
+class Adjustment(NamedTuple):
+    points: float
+    reason: str
+    replaces: bool = False  # it sets the score, and does not add to it
+
+    def __str__(self) -> str:
+        change = (
+            f"Score set to {figure(self.points)}" if self.replaces else f"Score adjusted by {self.points:+g}"
+        )
+        return f"{change}: {self.reason}" if self.reason else change
+
+
 @dataclass(frozen=True)
 class Graded:
     submission: Submission
@@ -38,6 +51,7 @@ class Graded:
     held: str | None = None  # why the instructor must decide this student's score
     notes: tuple[str, ...] = ()
     counterexample: CaseResult | None = None  # a small puzzle of our own making on which it fails
+    adjustments: tuple[Adjustment, ...] = ()
 
     @property
     def student(self) -> str:
@@ -46,7 +60,23 @@ class Graded:
     @cached_property
     def score(self) -> float | None:
         points = [case.points for case in self.cases if case.points is not None]
-        return None if self.held or len(points) < len(self.cases) else round(math.fsum(points), DIGITS)
+        score = None if self.held or len(points) < len(self.cases) else math.fsum(points)
+        for adjustment in sorted(self.adjustments, key=lambda each: not each.replaces):
+            score = (
+                adjustment.points
+                if adjustment.replaces
+                else None
+                if score is None
+                else score + adjustment.points
+            )
+        return None if score is None else round(max(0.0, score), DIGITS)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What both student and instructor should know, beyond the cases."""
+        time = self.submission.submitted
+        late = ["Handed in late" + (f", at {time:%Y-%m-%d %H:%M %z}".rstrip() if time else "")]
+        return [*late * self.submission.late, *self.notes, *map(str, self.adjustments)]
 
     @cached_property
     def max_score(self) -> float:
@@ -78,6 +108,12 @@ class Results:
     exercises: tuple[Exercise, ...]
     submissions: list[Graded]
     proofs: tuple[Proof, ...] = ()  # one for each kind of machine that ran code
+    notes: tuple[str, ...] = ()  # what the instructor must look at: nobody is dropped in silence
+
+    @property
+    def all_notes(self) -> list[str]:
+        held = [each for each in self.submissions if each.held and each.score is None]
+        return [*self.notes, *(f"{each.student}: {each.held}" for each in held)]
 
     @property
     def ungraded(self) -> list[CaseResult]:
@@ -88,4 +124,4 @@ class Results:
         return Counter(bug for graded in self.submissions for bug in graded.bugs).most_common()
 
     def for_student(self) -> "Results":
-        return replace(self, submissions=[graded.for_student() for graded in self.submissions])
+        return replace(self, submissions=[graded.for_student() for graded in self.submissions], notes=())

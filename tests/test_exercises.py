@@ -1,23 +1,14 @@
 import pytest
 from helpers import EXERCISES, grader
 
-from grader import samples
-from grader.grading.schedule import Grading
-from grader.intake.submission import class_submissions
-from grader.sandbox.box import Policy
-from grader.spec.load import load
-
 FOLDERS = sorted(path.parent for path in EXERCISES.glob("*/exercise.yaml"))
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-def test_samples_get_their_declared_verdicts(folder):
-    assignment = load(folder)
-    files = sorted((folder / "samples").glob("*.py"))
-    with Grading(assignment, Policy(), 1) as grading:
-        results = grading.grade(class_submissions(files, frozenset()))
-    for file, graded in zip(files, results.submissions, strict=True):
-        assert samples.breach(samples.declared(file), graded) is None, file
+def test_each_bundled_exercise_is_sound(folder):
+    run = grader("verify", folder)
+    assert run.status == 0, run.out
+    assert "gets pass" in run.out
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

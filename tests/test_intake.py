@@ -46,6 +46,8 @@ def test_two_entries_of_one_name_stay_two_students(course):
         ({"a.zip": zipped({"../solver.py": RIGHT})}, "climbs out"),
         ({"a.zip": zipped({"solver.py": b" " * 30_000_000})}, "over the limit"),
         ({"a/v1/solver.py": RIGHT, "a/v2/solver.py": ""}, "could each be"),
+        ({"a/.DS_Store": ""}, "nothing was handed in"),
+        ({"a.ipynb": "{"}, "not a notebook"),
         ({"a/x.py": RIGHT, "a/y.py": RIGHT + "#"}, "could each be"),
     ],
 )

@@ -208,4 +208,4 @@ def test_a_harness_fault_is_not_a_zero(course, monkeypatch):
     monkeypatch.setattr(box, "_stage", full_disk)
     run = course.grade({"a.py": RIGHT})
     assert (run.status, run.scores, run.verdicts) == (2, {"a": None}, ["ungraded"] * 3)
-    assert course.grade({}, format="csv").out.splitlines()[1] == "a,,3,,,"
+    assert course.grade({}, format="csv").out.splitlines()[1] == "a,,3,,,,,"

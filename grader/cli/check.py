@@ -27,6 +27,8 @@ def run(arguments: Namespace) -> int:
     policy = Policy.from_environment(arguments.sandbox, required=hides)
     with Grading(assignment, policy, arguments.jobs) as grading, Progress(assignment.case_count) as progress:
         results = grading.grade([submission], progress)
+        # Nobody stands by to decide what an unreadable submission is worth.
+        results = replace(results, submissions=[replace(each, held=None) for each in results.submissions])
         if not arguments.case:
             results = grading.explain(results)
     if arguments.sandbox and not all(proof.held for proof in results.proofs):

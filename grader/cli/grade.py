@@ -2,25 +2,69 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
+from datetime import datetime
 
-from grader.cli.console import Progress, report_ungraded
+from grader.cli.console import Progress, notice, report_ungraded
+from grader.errors import GraderError
+from grader.exercise import Assignment
+from grader.gradebook.adjustments import read_adjustments
+from grader.gradebook.fill import Gradebook
+from grader.grading.cache import Cache
 from grader.grading.schedule import Grading
-from grader.intake.submission import class_submissions
+from grader.intake.roll import roll
+from grader.intake.submission import Submission
+from grader.out import OutFolder
+from grader.reports.bundle import bundle
 from grader.reports.formats import FOR_INSTRUCTOR
+from grader.results import Results
 from grader.sandbox.box import Policy
 from grader.spec.load import load
 
 
 def run(arguments: Namespace) -> int:
+    _check_flags(arguments)
     assignment = load(arguments.spec, arguments.seed)
-    submissions = class_submissions(arguments.classes, assignment.private)
-    total = assignment.case_count * len(submissions)
+    sheets = {path.resolve() for path in (arguments.gradebook, arguments.adjust) if path}
+    assignment = replace(assignment, private=assignment.private | sheets)
+    submissions, notes = roll(arguments.classes, assignment, arguments.due, arguments.plain)
+    # All that could be refused is read before any solver runs.
+    gradebook = arguments.gradebook and Gradebook(arguments.gradebook, arguments.column, assignment.exercises)
+    adjustments = read_adjustments(arguments.adjust, submissions) if arguments.adjust else {}
+    out = OutFolder(arguments.out) if arguments.out else None
+
+    results = _grade(arguments, assignment, submissions, out)
+    adjusted = [replace(each, adjustments=adjustments.get(each.student, ())) for each in results.submissions]
+    results = replace(results, submissions=adjusted, notes=tuple(notes))
+    files = {}
+    if gradebook:
+        files["gradebook.csv"], notes = gradebook.filled(results)
+        results = replace(results, notes=(*results.notes, *notes))
+    if out:
+        out.write(files | bundle(results, arguments.reveal))
+
+    sys.stdout.write(FOR_INSTRUCTOR[arguments.format](results))
+    for note in results.all_notes if arguments.format not in ("table", "markdown", "json") else ():
+        notice(note)
+    return 2 if report_ungraded(results) else 0
+
+
+def _check_flags(arguments: Namespace) -> None:
+    for flag, needed in (("gradebook", "out"), ("reveal", "out"), ("column", "gradebook")):
+        if getattr(arguments, flag) and not getattr(arguments, needed):
+            raise GraderError(f"--{flag} needs --{needed}")
+    if arguments.reveal and arguments.due and arguments.due.astimezone() > datetime.now().astimezone():
+        raise GraderError("--reveal would show hidden cases before the deadline given with --due")
+
+
+def _grade(
+    arguments: Namespace, assignment: Assignment, submissions: list[Submission], out: OutFolder | None
+) -> Results:
+    policy = Policy.from_environment(arguments.sandbox)
+    cache = Cache(out.cache_file, policy.contain) if out else None
     with (
-        Grading(assignment, Policy.from_environment(arguments.sandbox), arguments.jobs) as grading,
-        Progress(total) as progress,
+        Grading(assignment, policy, arguments.jobs, cache, arguments.cluster) as grading,
+        Progress(assignment.case_count * len({each.entries for each in submissions})) as progress,
     ):
         results = grading.grade(submissions, progress)
-        if arguments.explain:
-            results = grading.explain(results)
-    sys.stdout.write(FOR_INSTRUCTOR[arguments.format](results))
-    return 2 if report_ungraded(results) else 0
+        return grading.explain(results) if arguments.explain else results

@@ -61,9 +61,32 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("--all", action="store_true", help="show every failure, not one for each cause")
 
     grade = command("grade", "grade a class")
-    grade.add_argument("classes", metavar="CLASS", nargs="+", type=Path, help="a folder of submissions")
+    grade.add_argument(
+        "classes",
+        metavar="CLASS",
+        nargs="+",
+        type=Path,
+        help="a folder of submissions, or a platform's download",
+    )
 
     grade.add_argument("--explain", action="store_true", help="find a small counterexample for each student")
+
+    grade.add_argument(
+        "--out", metavar="DIR", type=Path, help="write results, feedback and a report; resume from them"
+    )
+    grade.add_argument(
+        "--gradebook", metavar="CSV", type=Path, help="a Canvas, Moodle or Brightspace sheet to fill in"
+    )
+    grade.add_argument("--column", metavar="TITLE", help="this assignment's column in the gradebook")
+    grade.add_argument(
+        "--due", metavar="TIME", type=_deadline, help="count the latest attempt on time, if there is one"
+    )
+    grade.add_argument("--adjust", metavar="CSV", type=Path, help="rows of student, points, reason")
+    grade.add_argument("--reveal", action="store_true", help="show hidden cases in the feedback")
+    grade.add_argument(
+        "--plain", action="store_true", help="each entry is one student, whatever its name looks like"
+    )
+    grade.add_argument("--cluster", metavar="ADDRESS", help="run on this Dask scheduler")
 
     verify = command("verify", "test the exercise itself")
 
@@ -107,6 +130,16 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("write a whole number from 1")
     return int(text)
+
+
+def _deadline(text: str) -> object:
+    from datetime import datetime
+
+    try:
+        # A date alone means the end of that day.
+        return datetime.fromisoformat(f"{text} 23:59:59" if len(text) == 10 else text.replace("Z", "+00:00"))
+    except ValueError:
+        raise argparse.ArgumentTypeError('write it like "2027-03-14 23:59"') from None
 
 
 def _cell(text: str) -> list[int]:

@@ -63,9 +63,7 @@ class Workshop:
             with contextlib.suppress(FlawedPuzzle, canonical.OutOfReach):
                 puzzle = KINDS[exercise.kind].from_spec(keys, Setting())
                 if self._kind.traits(puzzle) <= self._promised and self._serves_the_call(puzzle):
-                    solution = canonical.solve(puzzle, exercise.task)
-                    seconds = exercise.seconds or canonical.default_seconds(puzzle, solution)
-                    case = Case("counterexample", puzzle, solution, seconds)
+                    case = canonical.case_for(exercise, puzzle)
                     if self._traits(case) <= self._promised:
                         yield case
 

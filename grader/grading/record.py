@@ -1,6 +1,7 @@
-"""One submission's judgements, as they come in."""
+"""One submission's judgements, as they come in from the cache and the runners."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from grader.exercise import Assignment
 from grader.grading.runner import Done, Job
@@ -11,26 +12,43 @@ from grader.results import Graded
 from grader.sandbox.probe import Proof
 from grader.score import scored
 
+if TYPE_CHECKING:
+    from grader.grading.cache import Cache
+
 
 class Record:
     def __init__(
-        self, submission: Submission, assignment: Assignment, progress: Callable[[int], None]
+        self,
+        submission: Submission,
+        assignment: Assignment,
+        cache: "Cache | None",
+        progress: Callable[[int], None],
     ) -> None:
-        self._submission, self._assignment, self._progress = submission, assignment, progress
+        self._submission, self._assignment, self._cache, self._progress = (
+            submission,
+            assignment,
+            cache,
+            progress,
+        )
         self._sheet: list[dict[int, Judgement]] = [{} for _ in assignment.exercises]
         self._held: str | None = None
+        self._notes: dict[str, None] = {}
         self.proofs: set[Proof] = set()
 
     def jobs(self) -> list[Job]:
+        """What is left to run, once the cache has been asked."""
         jobs = []
         for index, (exercise, staged) in enumerate(stage(self._submission, self._assignment)):
-            cases = tuple(range(len(exercise.cases)))
+            cases = range(len(exercise.cases))
             if isinstance(staged, Unusable):
                 self._sheet[index] = dict.fromkeys(cases, Judgement("missing", staged.reason, on_import=True))
                 self._held = staged.reason if staged.held else self._held
                 self._progress(len(cases))
-            else:
-                jobs.append(Job(index, staged, cases))
+                continue
+            if self._cache:
+                self._note(Job(index, staged, ()), self._cache.recall(exercise, staged))
+            if unknown := tuple(case for case in cases if case not in self._sheet[index]):
+                jobs.append(Job(index, staged, unknown))
         return jobs
 
     def enter(self, job: Job, done: Done | Exception) -> list[Job]:
@@ -38,8 +56,15 @@ class Record:
         if isinstance(done, Exception):
             fault = Judgement("ungraded", f"the grader failed ({done!r}); it is not the student's fault")
             done = Done(dict.fromkeys(job.cases, fault))
+        if self._cache:
+            self._cache.remember(self._assignment.exercises[job.exercise], job.files, done)
+        self._note(job, done)
+        return [job._replace(cases=(case,)) for case in done.handed_back]
+
+    def _note(self, job: Job, done: Done) -> None:
         judgements = self._sheet[job.exercise]
         judgements |= done.judgements
+        self._notes |= dict.fromkeys(done.notes)
         self.proofs.update(filter(None, [done.proof]))
         self._progress(len(done.judgements))
         if len(judgements) == len(self._assignment.exercises[job.exercise].cases):
@@ -49,7 +74,6 @@ class Record:
                 import traceback
 
                 traceback.print_exc()
-        return [job._replace(cases=(case,)) for case in done.handed_back]
 
     def _add_hints(self, job: Job) -> None:
         exercise, judgements = self._assignment.exercises[job.exercise], self._sheet[job.exercise]
@@ -60,7 +84,7 @@ class Record:
             for case, judgement in hinted(exercise, by_case, habits_of(exercise, job.files)).items():
                 judgements[exercise.cases.index(case)] = judgement
 
-    def graded(self) -> Graded:
+    def graded(self, member: Submission) -> Graded:
         pairs = zip(self._assignment.exercises, self._sheet, strict=True)
         cases = [result for exercise, judgements in pairs for result in scored(exercise, judgements)]
-        return Graded(self._submission, cases, self._held)
+        return Graded(member, cases, self._held, tuple(self._notes))

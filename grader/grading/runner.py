@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from grader.exercise import Case, Exercise
 from grader.judge.answers import judge_json
-from grader.judge.failures import judge_failure
+from grader.judge.failures import judge_failure, load_notes
 from grader.judge.verdicts import Judgement
 from grader.sandbox.box import Policy, Sandbox
 from grader.sandbox.job import MB, Ending, Facts, Program, Request, SandboxFault
@@ -40,6 +40,7 @@ class Done(NamedTuple):
     judgements: dict[int, Judgement]
     handed_back: tuple[int, ...] = ()  # cases left for jobs of their own, because each may take long
     proof: Proof | None = None
+    notes: tuple[str, ...] = ()  # from the top level: the cells of a notebook that were skipped
 
 
 class Runner:
@@ -74,7 +75,7 @@ class Runner:
                 message = f"{fault}; it is not the student's fault"
                 # A sandbox that would not even start will not start for the next case either.
                 attempt.fail(Judgement("ungraded", message), every_case=sandbox is None)
-        return Done(attempt.judgements, tuple(attempt.pending), proof)
+        return Done(attempt.judgements, tuple(attempt.pending), proof, attempt.notes)
 
     def call(
         self, session: Session, exercise: Exercise, case: Case, request: Request
@@ -101,12 +102,14 @@ class _Attempt:
         # Hidden cases go last, so a process that has seen one never meets a visible one.
         self.pending = sorted(cases, key=lambda index: exercise.cases[index].hidden)
         self.judgements: dict[int, Judgement] = {}
+        self.notes: tuple[str, ...] = ()
         self.slow = False  # a case met a limit, so the rest are better spread over the cores
         self._sprinted = len(cases) == 1
         self._retried: set[int] = set()
 
     def advance(self, session: Session) -> None:
         facts = session.load()
+        self.notes = load_notes(facts)
         if facts.ending is not Ending.ANSWERED:
             failure = judge_failure(self._exercise, None, facts, self.program.files)
             self.fail(failure._replace(printed=session.stop()), every_case=True)
@@ -158,9 +161,6 @@ class _Attempt:
 
 
 def program_for(exercise: Exercise, files: dict[str, bytes]) -> Program:
-    states = max(case.puzzle.size for case in exercise.cases)
-    # Twice the states: a helper or a comprehension often adds a frame to each level.
-    depth = min(MAX_DEPTH, max(MIN_DEPTH, 2 * states)) + 100
     return Program(
         files=files,
         submit=exercise.submit,
@@ -168,7 +168,7 @@ def program_for(exercise: Exercise, files: dict[str, bytes]) -> Program:
         function=exercise.call.function,
         import_seconds=exercise.import_seconds,
         memory_mb=exercise.memory_mb,
-        depth=depth,
+        depth=max(map(_depth, exercise.cases)),
         lifetime=int(exercise.import_seconds + sum(case.seconds for case in exercise.cases)) + 60,
     )
 
@@ -176,4 +176,11 @@ def program_for(exercise: Exercise, files: dict[str, bytes]) -> Program:
 def request_for(exercise: Exercise, case: Case) -> Request:
     arguments = case.puzzle.arguments()
     answer_bytes = 4 * MB + min(28 * MB, 32 * (case.puzzle.size + case.solution.listing_work))
-    return Request(tuple(arguments[name]() for name in exercise.call.arguments), case.seconds, answer_bytes)
+    return Request(
+        tuple(arguments[name]() for name in exercise.call.arguments), case.seconds, answer_bytes, _depth(case)
+    )
+
+
+def _depth(case: Case) -> int:
+    """Twice the states: a helper or a comprehension often adds a frame to each level."""
+    return min(MAX_DEPTH, max(MIN_DEPTH, 2 * case.puzzle.size)) + 100

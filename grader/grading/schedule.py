@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Protocol
 
 from grader.errors import GraderError
@@ -19,6 +19,8 @@ from grader.sandbox.box import Policy
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
+
+    from grader.grading.cache import Cache
 
 # A task, and what takes the task and its outcome (or the exception that lost it) and returns further tasks.
 Work = tuple[Task, Callable[[Any, Any], Iterable[Task]]]
@@ -37,61 +39,90 @@ def cores() -> int:
 
 
 class Grading:
-    def __init__(self, assignment: Assignment, policy: Policy, jobs: int | None = None) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        policy: Policy,
+        jobs: int | None = None,
+        cache: "Cache | None" = None,
+        cluster: str | None = None,
+    ) -> None:
         self._assignment, self._policy, self._jobs = assignment, policy, jobs or cores()
+        self._cache, self._cluster = cache, cluster
         self._runner = Runner(assignment.exercises, policy)
 
     def __enter__(self) -> "Grading":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
         self._runner.close()
+        if self._cache:
+            self._cache.close(finished=error is None)
 
     def grade(
         self, submissions: Sequence[Submission], progress: Callable[[int], None] = lambda _: None
     ) -> Results:
-        records = [Record(submission, self._assignment, progress) for submission in submissions]
-        self._do(((job, record.enter) for record in records for job in record.jobs()), len(records))
-        proofs = tuple(sorted(set().union(*(record.proofs for record in records))))
-        return Results(self._assignment.exercises, [record.graded() for record in records], proofs)
+        # The members of a group have the same files, which are run once.
+        records = {
+            each.entries: Record(each, self._assignment, self._cache, progress) for each in submissions
+        }
+        self._do(((job, record.enter) for record in records.values() for job in record.jobs()), len(records))
+        proofs = tuple(sorted(set().union(*(record.proofs for record in records.values()))))
+        return Results(
+            self._assignment.exercises, [records[each.entries].graded(each) for each in submissions], proofs
+        )
 
     def explain(self, results: Results) -> Results:
         """Add a counterexample to each submission that fails."""
         explained = list(results.submissions)
         failing = [index for index, graded in enumerate(explained) if _worth_explaining(graded)]
-
-        def enter(index: int, task: Any, found: tuple[Case, Judgement] | Exception | None) -> list[Task]:
-            if isinstance(found, tuple):
-                exercise = self._assignment.exercises[task.exercise]
-                example = CaseResult(exercise, found[0].name, False, *found, 0, 0)
-                explained[index] = replace(explained[index], counterexample=example)
-            return []
-
-        work = ((task, partial(enter, i)) for i in failing for task in self._inquiry(explained[i]))
-        self._do(work, len(failing))
+        self._do((work for index in failing for work in self._inquiry(explained, index)), len(failing))
         return replace(results, submissions=explained)
 
-    def _inquiry(self, graded: Graded) -> Iterator[Task]:
+    def _inquiry(self, explained: list[Graded], position: int) -> Iterator[Work]:
         from grader.grading.explain import Inquiry
 
+        graded = explained[position]
         exercise = min(_worth_explaining(graded), key=lambda result: result.hidden).exercise
         index = self._assignment.exercises.index(exercise)
-        own = [result for result in graded.cases if result.exercise is exercise]
         _, files = stage(graded.submission, self._assignment)[index]
-        if not isinstance(files, Unusable):
-            yield Inquiry(index, files, {i: r.judgement for i, r in enumerate(own) if not r.hidden})
+        if isinstance(files, Unusable):
+            return
+
+        def enter(task: Task | None, found: tuple[Case, Judgement] | Exception | None) -> list[Task]:
+            if task and self._cache and not isinstance(found, Exception):
+                self._cache.remember_example(exercise, files, found)
+            if isinstance(found, tuple):
+                example = CaseResult(exercise, found[0].name, False, *found, 0, 0)
+                explained[position] = replace(graded, counterexample=example)
+            return []
+
+        known = self._cache.recall_example(exercise, files) if self._cache else False
+        if isinstance(known, bool):
+            own = [result for result in graded.cases if result.exercise is exercise]
+            yield Inquiry(index, files, {i: r.judgement for i, r in enumerate(own) if not r.hidden}), enter
+        else:
+            enter(None, known)
 
     def _do(self, work: Iterator[Work], students: int) -> None:
         backlog: deque[Work] = deque()
         # One submission is quicker without lanes, unless it turns out to be slow.
-        here = students <= 1 or self._jobs == 1
+        here = (students <= 1 or self._jobs == 1) and not self._cluster
         while here and (item := backlog.popleft() if backlog and self._jobs == 1 else next(work, None)):
             task, enter = item
             backlog += [(further, enter) for further in enter(task, task.perform(self._runner))]
-        if backlog or not here:
-            from grader.grading.lanes import Lanes
+        backlog += islice(work, 1)
+        if backlog:
+            _spread(self._executor(), work, backlog)
 
-            _spread(Lanes(self._assignment.exercises, self._policy, self._jobs), work, backlog)
+    def _executor(self) -> Executor:
+        if self._cluster:
+            from grader.grading.cluster import Cluster
+
+            return Cluster(self._cluster, self._assignment.exercises, self._policy)
+        from grader.grading.lanes import Lanes
+
+        return Lanes(self._assignment.exercises, self._policy, self._jobs)
 
 
 def _worth_explaining(graded: Graded) -> list[CaseResult]:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from grader.exercise import Assignment, Exercise
 from grader.intake.entries import BadUpload, Entry, climbs, unzipped
+from grader.intake.notebooks import as_modules
 from grader.intake.private import without_private
+from grader.intake.solvers import SOURCES, solvers
 from grader.intake.submission import Submission
 from grader.words import clipped, listed
 
@@ -25,7 +27,11 @@ def stage(
     submission: Submission, assignment: Assignment
 ) -> list[tuple[Exercise, dict[str, bytes] | Unusable]]:
     try:
+        if submission.problem:
+            raise BadUpload(submission.problem)
         entries = _unpacked(list(submission.entries()), submission.chosen)
+        if not entries:
+            raise BadUpload("nothing was handed in")
         entries = without_private(entries, assignment, submission.chosen)
         return [
             (exercise, _staged(entries, exercise, assignment, submission))
@@ -44,7 +50,7 @@ def _unpacked(entries: list[Entry], chosen: str | None) -> list[Entry]:
         if climbing := next((entry.name for entry in entries if climbs(entry.name)), None):
             raise BadUpload(f"the zip has a path that climbs out of it: {clipped(climbing)}")
         archives = [entry for entry in entries if entry.name.lower().endswith(".zip")]
-        if chosen or not archives or any(entry.name.lower().endswith(".py") for entry in entries):
+        if chosen or not archives or any(entry.name.lower().endswith(SOURCES) for entry in entries):
             return entries
         if len(archives) > 20:
             break
@@ -58,12 +64,12 @@ def _unpacked(entries: list[Entry], chosen: str | None) -> list[Entry]:
 def _staged(
     entries: list[Entry], exercise: Exercise, assignment: Assignment, submission: Submission
 ) -> dict[str, bytes] | Unusable:
-    candidates = _solvers(entries, exercise, assignment, submission.chosen)
+    candidates = solvers(entries, exercise, assignment, submission.chosen)
     if not candidates:
         there = f"; there is {clipped(listed(entry.name for entry in entries[:5]), 200)}" if entries else ""
         return Unusable(f"there is no {exercise.submit}{there}")
     solver = candidates[0]
-    if len(candidates) > 1 and not _identical(candidates):
+    if len(candidates) > 1:
         names = clipped(listed(entry.name for entry in candidates), 200)
         return Unusable(f"{names} could each be {exercise.submit}; keep one", held=True)
 
@@ -78,63 +84,11 @@ def _staged(
         for entry in entries
         if (not root or entry.name.startswith(f"{root}/")) and entry is not solver
     }
-    return _read(
-        [(exercise.submit, solver), *moved.items()], exercise.provided, lenient=bool(submission.chosen)
-    )
-
-
-def _solvers(
-    entries: list[Entry], exercise: Exercise, assignment: Assignment, chosen: str | None
-) -> list[Entry]:
-    """The files with the best claim to be this exercise's solver."""
-    wanted = posixpath.basename(exercise.submit)
-    others = [other for other in assignment.exercises if other.folder != exercise.folder]
-    other_folders = {_folder_name(other) for other in others} - {_folder_name(exercise)}
-    other_names = {posixpath.basename(other.submit).lower() for other in assignment.exercises} - {
-        wanted.lower()
-    }
-    sources = [
-        entry
-        for entry in entries
-        if other_folders.isdisjoint(entry.name.lower().split("/")[:-1])
-        and posixpath.basename(entry.name).lower() not in other_names
-        and (entry.name == chosen or entry.name.lower().endswith(".py"))
-    ]
-    if picked := [entry for entry in sources if entry.name == chosen]:
-        return picked
-    in_folder = [entry for entry in sources if _folder_name(exercise) in entry.name.lower().split("/")[:-1]]
-    for pool in (in_folder, sources):
-        if named := [entry for entry in pool if posixpath.basename(entry.name).lower() == wanted.lower()]:
-            # One that lies just where it was asked for beats a copy in some folder beneath it.
-            top = min(named, key=lambda entry: (entry.name.count("/"), not entry.name.endswith(wanted)))
-            below = top.name[: top.name.rfind("/") + 1]
-            return [top] + [
-                e
-                for e in named
-                if e is not top and not (e.name.startswith(below) and "/" in e.name[len(below) :])
-            ]
-    staff = {posixpath.basename(name) for other in assignment.exercises for name in other.provided}
-    own = [entry for entry in in_folder or sources if posixpath.basename(entry.name) not in staff]
-    if chosen:
-        return []
-    defining = [entry for entry in own[:50] if entry.size < MAX_BYTES and _defines(entry, exercise)]
-    return own if len(own) == 1 else defining if len(defining) > 1 else []
-
-
-def _defines(entry: Entry, exercise: Exercise) -> bool:
-    return f"def {exercise.call.function}(".encode() in entry.read()
-
-
-def _folder_name(exercise: Exercise) -> str:
-    return posixpath.basename(exercise.folder).lower()
-
-
-def _identical(entries: list[Entry]) -> bool:
-    return (
-        len({entry.size for entry in entries}) == 1
-        and entries[0].size < MAX_BYTES
-        and len({e.read() for e in entries}) == 1
-    )
+    own = [solver._replace(name=exercise.submit)]
+    if solver.name.lower().endswith(".ipynb"):
+        own = as_modules(solver, exercise.submit)
+    files = [*((entry.name, entry) for entry in own), *moved.items()]
+    return _read(files, exercise.provided, lenient=bool(submission.chosen))
 
 
 def _read(named: Iterable[tuple[str, Entry]], provided: dict[str, bytes], lenient: bool) -> dict[str, bytes]:

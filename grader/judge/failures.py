@@ -1,5 +1,6 @@
 """Judges a run that gave no answer, and says why in a student's terms."""
 
+import contextlib
 import json
 import re
 import signal
@@ -51,6 +52,17 @@ def judge_failure(exercise: Exercise, case: Case | None, facts: Facts, files: di
     return Judgement(verdict, message, frames=tuple(own), on_import=case is None)
 
 
+def load_notes(facts: Facts) -> tuple[str, ...]:
+    """What a top level had to say, whether it loaded or merely lacked the function."""
+    report = _report(facts.data)
+    if "Missing" in report["types"]:
+        return tuple(report["message"].split("\n")[1:])
+    with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
+        if facts.ending is Ending.ANSWERED:
+            return tuple(clipped(note, 200) for note in json.loads(facts.data)[:20] if isinstance(note, str))
+    return ()
+
+
 def _limit(ending: Ending, exercise: Exercise, seconds: float) -> tuple[Verdict, str]:
     limits: dict[Ending, tuple[Verdict, str]] = {
         Ending.CPU: ("timeout", f"still running after {figure(seconds)} s of CPU time"),
@@ -72,7 +84,7 @@ def _death(status: int | None) -> str:
 
 
 def _missing(exercise: Exercise, names: str) -> str:
-    wanted, *present = names.split() or ["?"]
+    wanted, *present = names.partition("\n")[0].split() or ["?"]
     close = nearest(wanted, present)
     return f"{exercise.submit} has no function `{wanted}`" + (f"; rename `{close}`?" if close else "")
 

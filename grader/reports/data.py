@@ -13,7 +13,7 @@ FORMAT = 1
 def as_json(results: Results) -> str:
     submissions = ",\n".join(json.dumps(_submission(graded)) for graded in results.submissions)
     sandbox = json.dumps([{"held": proof.held, **proof._asdict()} for proof in results.proofs])
-    return f'{{"format": {FORMAT}, "sandbox": {sandbox}, "submissions": [\n{submissions}\n]}}\n'
+    return f'{{"format": {FORMAT}, "sandbox": {sandbox}, "notes": {json.dumps(results.all_notes)}, "submissions": [\n{submissions}\n]}}\n'
 
 
 def _submission(graded: Graded) -> dict[str, Any]:
@@ -21,7 +21,11 @@ def _submission(graded: Graded) -> dict[str, Any]:
         "student": graded.student,
         "score": graded.score,
         "max_score": graded.max_score,
+        "id": (person := graded.submission.person) and (person.id or None),
+        "submitted": (time := graded.submission.submitted) and time.isoformat(),
+        "late": graded.submission.late,
         "held": graded.held,
+        "adjustments": [adjustment._asdict() for adjustment in graded.adjustments],
         "notes": graded.notes,
         "hints": graded.hints,
         "counterexample": _counterexample(graded.counterexample),
@@ -57,10 +61,13 @@ def label(result: CaseResult, results: Results) -> str:
 def scores_csv(results: Results) -> str:
     """A row a student, and a column of points a case."""
     labels = [label(result, results) for graded in results.submissions[:1] for result in graded.cases]
-    rows: list[list[object]] = [["student", "score", "max_score", *labels]]
+    rows: list[list[object]] = [["student", "score", "max_score", "late", "notes", *labels]]
     for graded in results.submissions:
         each = [None if graded.held else result.points for result in graded.cases]
-        rows.append([graded.student, graded.score, graded.max_score, *each])
+        notes = "; ".join(filter(None, [graded.held, *graded.remarks[graded.submission.late :]]))
+        rows.append(
+            [graded.student, graded.score, graded.max_score, "late" * graded.submission.late, notes, *each]
+        )
     return as_csv(rows)
 
 

@@ -41,7 +41,7 @@ def feedback(results: Results, view: View = View()) -> str:  # noqa: B008
 
 def _page(results: Results, shown: list[CaseResult], failures: list[CaseResult], view: View) -> str:
     (graded,) = results.submissions
-    sections = [_overview(results, graded, view), *map(_wrapped, graded.notes)]
+    sections = [_overview(results, graded, view), *map(_wrapped, graded.remarks)]
     sections += [detail(result, label(result, results), view) for result in shown]
     if view.prints:
         sections += [_printed(r.judgement.printed, view) for r in graded.cases if r not in shown]
@@ -63,7 +63,7 @@ def feedback_markdown(results: Results) -> str:
         f"**{markdown(score_line(results))}**",
         table(rows, ["Case", "Verdict", "Points"], [2], "pipe"),
     ]
-    sections += map(markdown, graded.notes)
+    sections += map(markdown, graded.remarks)
     failures = _distinct_failures(graded)
     sections += [fenced(detail(result, label(result, results), View())) for result in failures]
     if graded.counterexample:
@@ -73,6 +73,8 @@ def feedback_markdown(results: Results) -> str:
 
 def score_line(results: Results) -> str:
     (graded,) = results.submissions
+    if graded.score is None:
+        return "There is no score yet. This is not a zero."
     line = f"Score: {points(graded.score)}/{points(graded.max_score)}."
     if withheld := round(sum(exercise.hidden_points for exercise in results.exercises), 2):
         line += f" Hidden cases, which this copy cannot run, hold {counted(withheld, 'more point')}."

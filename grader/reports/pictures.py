@@ -33,10 +33,7 @@ def picture(result: CaseResult, room: Room) -> list[Line]:
     legal = len(walked.states) if walked else 0
     bad = places[legal] if legal < len(places) else None
     focus = bad or (places[-1] if walked and walked.fault else None) or _parting(places, best or [])
-    theirs = [
-        [("Your path" if places else "The puzzle", "")],
-        *draw(puzzle, places[:legal], bad, focus, room),
-    ]
+    theirs = draw(puzzle, places[:legal], bad, focus, room)
     if (
         best
         and isinstance(puzzle, Maze)

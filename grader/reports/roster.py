@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from grader.reports.data import label
 from grader.reports.feedback import View, detail
 from grader.reports.text import fenced, markdown, one_line, points, table
-from grader.results import CaseResult, Results
+from grader.results import CaseResult, Graded, Results
 from grader.words import counted
 
 WIDTH = 80
@@ -15,7 +15,7 @@ WIDTH = 80
 
 def class_table(results: Results, style: str = "simple") -> str:
     students = [
-        [graded.student, f"{points(graded.score)}/{points(graded.max_score)}", _failures(graded.cases)]
+        [graded.student, f"{points(graded.score)}/{points(graded.max_score)}", _remarks(graded)]
         for graded in results.submissions
     ]
     cases = []
@@ -24,13 +24,18 @@ def class_table(results: Results, style: str = "simple") -> str:
         name = label(column[0], results) + " (hidden)" * column[0].hidden
         cases.append([name, f"{passed}/{len(column)}", f"{passed / len(column):.0%}", _failures(column)])
     sections = [
-        _fitted(students, ["Student", "Score", "Failures"], style),
+        _fitted(students, ["Student", "Score", "Remarks"], style),
         _fitted(cases, ["Case", "Passed", "Rate", "Failures"], style),
-        *(_note(f"{graded.student}: {graded.held}", style) for graded in results.submissions if graded.held),
         *_explanations(results, style),
+        ("\n\n" if style == "pipe" else "\n").join(_note(note, style) for note in results.all_notes),
         _summary(results),
     ]
-    return "\n\n".join(sections) + "\n"
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _remarks(graded: Graded) -> str:
+    flags = ["LATE"] * graded.submission.late + ["adjusted"] * bool(graded.adjustments)
+    return ", ".join(filter(None, [*flags, _failures(graded.cases)]))
 
 
 def _failures(cases: Iterable[CaseResult]) -> str:

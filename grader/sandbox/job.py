@@ -26,20 +26,20 @@ class Program(NamedTuple):
     function: str
     import_seconds: float
     memory_mb: int
-    depth: int  # of recursion
+    depth: int  # of recursion, in the deepest call
     lifetime: int  # CPU seconds that no run within its limits can reach
 
 
 class Request:
     """One call of the program's function, encoded once for every student."""
 
-    def __init__(self, arguments: tuple[Any, ...], seconds: float, answer_bytes: int) -> None:
-        self.seconds, self.answer_bytes = seconds, answer_bytes
+    def __init__(self, arguments: tuple[Any, ...], seconds: float, answer_bytes: int, depth: int = 0) -> None:
+        self.seconds, self.answer_bytes, self._depth = seconds, answer_bytes, depth
         # Version 2 shares no objects, so a solver that changes one argument cannot change another.
         self._arguments = marshal.dumps(arguments, 2)
 
     def body(self, reload: bool) -> bytes:
-        return wire.CALL_HEADER.pack(reload, self.answer_bytes // 8) + self._arguments
+        return wire.CALL_HEADER.pack(reload, self.answer_bytes // 8, self._depth) + self._arguments
 
 
 class Ending(Enum):

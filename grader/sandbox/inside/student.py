@@ -16,6 +16,8 @@ from grader.sandbox.inside.plain import Missing
 # Python has these loaded before any script runs, so a file of the same name does not replace them.
 UNSHADOWED = {*sys.builtin_module_names, "__main__", "abc", "codecs", "encodings", "io", "os", "site", "stat"}
 
+IMPORT_DEPTH = 10_100
+
 _loaded: set[str] = set()
 
 
@@ -39,10 +41,8 @@ class _Loader(SourceFileLoader):
 
 
 class Student:
-    def __init__(
-        self, folder: str, depth: int, submit: str, adapter: str | None, function: str, own: list[str]
-    ) -> None:
-        self._folder, self._depth = folder, depth
+    def __init__(self, folder: str, submit: str, adapter: str | None, function: str, own: list[str]) -> None:
+        self._folder = folder
         self._submit, self._adapter, self._function_name = submit, adapter, function
         self._file = os.path.join(folder, *submit.split("/"))
         self._name = os.path.basename(self._file)[: -len(".py")]
@@ -57,13 +57,14 @@ class Student:
             raise ImportError(path)
         return FileFinder(os.path.abspath(path), (_Loader, [".py"]))
 
-    def load(self) -> None:
+    def load(self) -> object:
+        """Returns the notes that a notebook's module leaves."""
         if _loaded:
             for name in [name for name in sys.modules if name.partition(".")[0] in _loaded]:
                 del sys.modules[name]
             _loaded.clear()
         sys.path[:] = self._path
-        sys.setrecursionlimit(self._depth)
+        sys.setrecursionlimit(IMPORT_DEPTH)
         self._seed()
         if self._adapter:
             sys.modules.pop(self._name, None)
@@ -76,11 +77,17 @@ class Student:
         self._function: Any = getattr(module, self._function_name, None)
         if not callable(self._function):
             names = [name for name, value in vars(module).items() if isinstance(value, FunctionType)]
-            raise Missing(" ".join([self._function_name, *names]))
+            raise Missing("\n".join([" ".join([self._function_name, *names]), *self._notes()]))
+        return self._notes()
 
-    def call(self, arguments: tuple[object, ...], reload: bool) -> object:
+    def _notes(self) -> list[str]:
+        notes = getattr(sys.modules.get(self._name), "__dict__", {}).get("__notes__")
+        return [str(note)[:200] for note in notes[:20]] if isinstance(notes, list) else []
+
+    def call(self, arguments: tuple[object, ...], reload: bool, depth: int) -> object:
         if reload:
             self.load()
+        sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
         return self._blaming_gaps(self._function, *arguments)
 
     def _run_solver(self) -> ModuleType:

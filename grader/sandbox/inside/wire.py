@@ -8,7 +8,8 @@ HEADER = struct.Struct("<cI")
 LOAD = b"L"
 CALL = b"C"
 SPRINT = b"S"  # several CALL frames in one, answered in one
-CALL_HEADER = struct.Struct("<?I")  # whether to import afresh first, and the most items a generator may yield
+# Whether to import afresh first, the most items that generators may yield, and the depth of recursion allowed.
+CALL_HEADER = struct.Struct("<?II")
 
 # From the worker, as JSON. Only the first frame is sent before any student code has run, so only it is believed.
 READY = b"r"

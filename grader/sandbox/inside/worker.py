@@ -57,7 +57,7 @@ def run(requests: int, replies: int, request: dict[str, Any], confine: Callable[
     stack = request["stack"]
     on_main_thread = sys.platform == "linux" and stack <= MAIN_STACK
     layers = confine()
-    worker = Worker(channel, request["depth"], {"pid": os.getpid(), "layers": layers})
+    worker = Worker(channel, {"pid": os.getpid(), "layers": layers})
     signal.signal(signal.SIGTERM, worker.report_position)
     if on_main_thread:
         worker.serve()
@@ -69,15 +69,15 @@ def run(requests: int, replies: int, request: dict[str, Any], confine: Callable[
 
 
 class Worker:
-    def __init__(self, channel: Channel, depth: int, greeting: dict[str, Any]) -> None:
-        self._channel, self._depth, self._greeting = channel, depth, greeting
+    def __init__(self, channel: Channel, greeting: dict[str, Any]) -> None:
+        self._channel, self._greeting = channel, greeting
         self._streams = sys.stdout, sys.stderr
         self._folder = os.getcwd()
 
     def serve(self) -> None:
         self._thread = threading.get_ident()
         self._channel.send(wire.READY, plain.encode(self._greeting))
-        self._student = Student(self._folder, self._depth, **marshal.loads(self._channel.receive()[1]))
+        self._student = Student(self._folder, **marshal.loads(self._channel.receive()[1]))
         reply = self._attempt(self._student.load, 0)
         while True:
             self._flush()
@@ -96,9 +96,9 @@ class Worker:
         return wire.ANSWER, "\n".join(lines)
 
     def _call(self, body: bytes) -> tuple[bytes, str]:
-        reload, most_items = wire.CALL_HEADER.unpack_from(body)
+        reload, most_items, depth = wire.CALL_HEADER.unpack_from(body)
         arguments = marshal.loads(body[wire.CALL_HEADER.size :])
-        return self._attempt(self._student.call, most_items, arguments, reload)
+        return self._attempt(self._student.call, most_items, arguments, reload, depth)
 
     def _attempt(
         self, action: Callable[..., object], most_items: int, *arguments: object

@@ -1,0 +1,64 @@
+"""A CSV file as a platform or a spreadsheet saved it, to be written back the same way."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.words import figure
+
+MAX_BYTES = 50_000_000
+SEPARATORS = ",;\t"
+NUMBER = re.compile(r"[-+]?(\d{1,9}([.,]\d*)?|[.,]\d+)")
+
+
+@dataclass
+class Sheet:
+    path: Path
+    rows: list[list[str]]
+    separator: str
+    preamble: str  # a BOM, and Excel's `sep=` line
+    newline: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Sheet":
+        if path.stat().st_size > MAX_BYTES:
+            raise GraderError(f"{path} is larger than {MAX_BYTES // 10**6} MB, the limit")
+        # Bytes that are not UTF-8 pass through untouched.
+        whole = path.read_bytes().decode(errors="surrogateescape")
+        if "\0" in whole:
+            raise GraderError(f"{path} is not a CSV file in UTF-8; save it as one")
+        text = re.sub(r"\A\ufeff?(\"?sep=.\"?\r?\n)?", "", whole)
+        try:
+            tables = {
+                mark: list(csv.reader(io.StringIO(text, newline=""), delimiter=mark)) for mark in SEPARATORS
+            }
+        except csv.Error as error:
+            raise GraderError(f"{path} cannot be read as CSV: {error}") from None
+        # The separator is the one that splits the most rows, and then into the most cells.
+        separator = max(
+            tables, key=lambda m: (sum(len(row) > 1 for row in tables[m]), sum(map(len, tables[m])))
+        )
+        newline = "\r\n" if "\r\n" in text else "\n"
+        return cls(path, tables[separator], separator, whole[: len(whole) - len(text)], newline)
+
+    def as_bytes(self) -> bytes:
+        buffer = io.StringIO()
+        csv.writer(buffer, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)
+        return (self.preamble + buffer.getvalue()).encode(errors="surrogateescape")
+
+
+def number(cell: str) -> float | None:
+    text = cell.strip().replace("\u2212", "-")
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
+
+
+def written(value: float, decimal_comma: bool) -> str:
+    text = figure(round(value, 2))
+    return text.replace(".", ",") if decimal_comma else text
+
+
+def cell(row: list[str], column: int) -> str:
+    return row[column].strip() if column < len(row) else ""

@@ -1,0 +1,149 @@
+"""Remembers judgements, so that a killed run resumes and a regrade runs only what changed.
+
+A key covers all that could change a verdict, and nothing that could not: no name, and no points.
+"""
+
+import contextlib
+import hashlib
+import json
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import reference
+from grader import canonical
+from grader.exercise import Case, Exercise
+from grader.grading.runner import Done
+from grader.judge.verdicts import Frame, Judgement
+from grader.out import replace_file
+from grader.puzzles import KINDS
+from grader.puzzles.base import Setting
+from grader.sandbox.probe import Proof
+
+Example = tuple[Case, Judgement]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()[:24]
+
+
+@cache
+def harness_digest() -> str:
+    """Of the source itself, so that it changes even where the version number does not."""
+    folders = Path(__file__).parents[1], Path(reference.__file__).parent
+    files = [file for folder in folders for file in sorted(folder.rglob("*.py"), key=Path.as_posix)]
+    return hashlib.sha256(b"\0".join(file.read_bytes().replace(b"\r", b"") for file in files)).hexdigest()
+
+
+class Cache:
+    """A journal of JSON lines, each `[key, entries]`. A line cut short by a kill is ignored."""
+
+    def __init__(self, file: Path, contained: bool) -> None:
+        self._file, self._contained = file, contained
+        self._stored: dict[str, dict[str, Any]] = {}
+        self._used: set[str] = set()
+        self._case_key = cache(lambda case: digest(case.puzzle.keys, case.seconds))
+        self._exercise_key = cache(self._describe)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        self._journal = file.open("a+b", buffering=0)
+        self._journal.seek(0)
+        self._lines = 0
+        for line in self._journal.read().splitlines():
+            with contextlib.suppress(ValueError, TypeError):
+                key, entries = json.loads(line)
+                self._stored.setdefault(key, {}).update(entries)
+                self._lines += 1
+
+    def recall(self, exercise: Exercise, files: dict[str, bytes]) -> Done:
+        stored = self._get(self._key(exercise, files))
+        found = ((index, stored.get(self._case_key(case))) for index, case in enumerate(exercise.cases))
+        judgements = {index: _unpacked(fields) for index, fields in found if fields}
+        if not judgements:
+            return Done({})
+        return Done(judgements, (), Proof(*map(tuple, stored["proof"])), tuple(stored["notes"]))
+
+    def remember(self, exercise: Exercise, files: dict[str, bytes], done: Done) -> None:
+        graded = {index: each for index, each in done.judgements.items() if each.verdict != "ungraded"}
+        if graded:
+            entries = {self._case_key(exercise.cases[index]): _packed(each) for index, each in graded.items()}
+            self._put(self._key(exercise, files), {"proof": done.proof, "notes": done.notes, **entries})
+
+    def recall_example(self, exercise: Exercise, files: dict[str, bytes]) -> Example | bool | None:
+        """False where it was never looked for."""
+        stored = self._get(self._key(exercise, files)).get(self._example_key(exercise), False)
+        return stored and (
+            canonical.case_for(exercise, KINDS[exercise.kind].from_spec(stored[0], Setting())),
+            _unpacked(stored[1]),
+        )
+
+    def remember_example(self, exercise: Exercise, files: dict[str, bytes], example: Example | None) -> None:
+        entry = example and [example[0].puzzle.keys, _packed(example[1])]
+        self._put(self._key(exercise, files), {self._example_key(exercise): entry})
+
+    def _example_key(self, exercise: Exercise) -> str:
+        return digest([(self._case_key(case), case.hidden) for case in exercise.cases])
+
+    def _key(self, exercise: Exercise, files: dict[str, bytes]) -> str:
+        contents = sorted((name, hashlib.sha256(data).digest()) for name, data in files.items())
+        return digest(self._exercise_key(exercise), contents)
+
+    def _get(self, key: str) -> dict[str, Any]:
+        self._used.add(key)
+        return self._stored.get(key, {})
+
+    def _put(self, key: str, entries: dict[str, Any]) -> None:
+        self._used.add(key)
+        self._stored.setdefault(key, {}).update(entries)
+        self._journal.write(b"\n" + json.dumps([key, entries]).encode())
+        self._lines += 1
+
+    def close(self, finished: bool) -> None:
+        """After a whole run, drop what it had no use for, once that is most of the file."""
+        self._journal.close()
+        if finished and self._lines > 4 * len(self._used) + 1000:
+            lines = [json.dumps([key, self._stored[key]]) for key in self._used if key in self._stored]
+            replace_file(self._file, "\n".join(lines).encode())
+
+    def _describe(self, exercise: Exercise) -> str:
+        about_scoring = (
+            "name",
+            "title",
+            "folder",
+            "credit",
+            "points",
+            "hidden_points",
+            "cases",
+            "defaults",
+            "seconds",
+        )
+        fields = {name: value for name, value in vars(exercise).items() if name not in about_scoring}
+        return digest(harness_digest(), sys.version, self._contained, fields, _versions(exercise.packages))
+
+
+def _versions(packages: tuple[str, ...]) -> list[object]:
+    """When each package was installed, which is quicker to learn than its version."""
+    from importlib.util import find_spec
+
+    origins = [getattr(find_spec(package.partition(".")[0]), "origin", None) for package in packages]
+    return [Path(origin).stat().st_mtime_ns for origin in origins if origin and Path(origin).is_file()]
+
+
+def _packed(judgement: Judgement) -> dict[str, Any]:
+    defaults = Judgement._field_defaults
+    fields = {
+        name: value
+        for name, value in zip(Judgement._fields, judgement, strict=True)
+        if value != defaults.get(name)
+    }
+    return fields | ({"answer": judgement.answer.decode("latin-1")} if judgement.answer else {})
+
+
+def _unpacked(fields: dict[str, Any]) -> Judgement:
+    if fields["verdict"] == "pass":
+        return Judgement(**fields)
+    return Judgement(**fields)._replace(
+        answer=fields.get("answer", "").encode("latin-1"),
+        frames=tuple(Frame(*frame) for frame in fields.get("frames", ())),
+        bugs=tuple(fields.get("bugs", ())),
+    )

@@ -1,0 +1,150 @@
+"""How each course platform names the things in its download."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from grader.errors import GraderError
+from grader.intake.entries import Entry
+from grader.intake.submission import Person
+
+
+class Item(NamedTuple):
+    """A file or folder at the top of a download."""
+
+    name: str
+    is_folder: bool
+    entries: Callable[[], Iterable[Entry]]
+
+
+class Piece(NamedTuple):
+    """What an item is: part of whose attempt, and under what name it was handed in."""
+
+    item: Item
+    people: tuple[Person, ...]  # none for the platform's own index files
+    file: str | None = None  # "" for a folder; None for something that is not a file of the student's
+    time: datetime | None = None
+    late: bool = False
+    order: int = 0  # of two files of one name, the higher is the later
+
+
+CANVAS = re.compile(
+    r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?:(?P<order>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
+)
+CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^\W_]+)_(?:(?P<order>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+)
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)")
+BLACKBOARD = re.compile(r"(?P<owner>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")
+BLACKBOARD_RECEIPT = re.compile(r"Name: *(?P<name>.*?) *\((?P<user>[^()]+)\)\s*$", re.M)
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<month>[A-Za-z]{3})[a-z.]* (?P<day>\d+), (?P<year>\d{4}) "
+    r"(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)\s?(?P<half>[AP]M)(?: - (?P<file>.+))?"
+)
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+
+
+def canvas(items: list[Item]) -> Iterator[Piece]:
+    for item in items:
+        if not item.is_folder and (
+            match := CANVAS_ANONYMOUS.fullmatch(item.name) or CANVAS.fullmatch(item.name)
+        ):
+            name = f"anon_{match['id']}" if match["name"] == "anon" else match["name"]
+            person = Person(name, "Canvas", match["id"])
+            yield Piece(item, (person,), match["file"], None, bool(match["late"]), int(match["order"] or 0))
+
+
+def moodle(items: list[Item]) -> Iterator[Piece]:
+    for item in items:
+        if match := MOODLE.fullmatch(item.name):
+            person = Person(match["name"] or match["id"], "Moodle", match["id"])
+            yield Piece(item, (person,), match["file"] if match["plugin"] == "file" else None)
+
+
+def blackboard(items: list[Item]) -> Iterator[Piece]:
+    matches = [(item, match) for item in items if (match := BLACKBOARD.fullmatch(item.name))]
+    # Both the assignment's name and a user's may hold underscores. The assignment's is what all share.
+    shared = os.path.commonprefix([match["owner"] for _, match in matches])  # noqa: RUF071 (not paths)
+    people: dict[str, Person] = {}
+    for item, match in matches:
+        user = match["owner"][shared.rfind("_") + 1 :]
+        people.setdefault(match["owner"], Person(user, "Blackboard", user, (user,)))
+        if match["file"] is None and (receipt := BLACKBOARD_RECEIPT.search(_text(item, 100_000))):
+            user = receipt["user"] if match["owner"].endswith(receipt["user"]) else user
+            people[match["owner"]] = Person(user, "Blackboard", user, (user,))
+    for item, match in matches:
+        with contextlib.suppress(ValueError):
+            time = datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S")
+            yield Piece(item, (people[match["owner"]],), match["file"], time)
+
+
+def brightspace(items: list[Item]) -> Iterator[Piece]:
+    for item in items:
+        if item.name == "index.html":
+            yield Piece(item, ())
+        elif match := BRIGHTSPACE.fullmatch(item.name):
+            with contextlib.suppress(ValueError):
+                hour = int(match["hour"]) % 12 + 12 * (match["half"] == "PM")
+                month = MONTHS.index(match["month"].lower()) + 1
+                time = datetime(int(match["year"]), month, int(match["day"]), hour, int(match["minute"]))
+                yield Piece(
+                    item, (Person(match["name"], "Brightspace", match["id"]),), match["file"] or "", time
+                )
+
+
+def gradescope(items: list[Item]) -> Iterator[Piece]:
+    by_name = {item.name: item for item in items}
+    if (index := by_name.get("submission_metadata.yml")) is None:
+        return
+    import yaml
+
+    yield Piece(index, ())
+    try:
+        # The base loader leaves student numbers as text, and builds none of Ruby's tagged objects.
+        records = yaml.load(_text(index, 200_000_000), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        for name, record in records.items():
+            item = by_name.get(name, Item(name, True, list))
+            yield Piece(
+                item,
+                tuple(map(_submitter, record[":submitters"])),
+                "",
+                _timestamp(record.get(":created_at", "")),
+            )
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+        raise GraderError(
+            "submission_metadata.yml is not as Gradescope writes it; download it again"
+        ) from None
+
+
+def _submitter(fields: dict[str, Any]) -> Person:
+    aliases = tuple(
+        value for key in (":sid", ":email") if (value := str(fields.get(key, ""))) not in ("", "null", "~")
+    )
+    return Person(
+        str(fields[":name"]), "Gradescope", aliases[-1] if aliases else str(fields[":name"]), aliases
+    )
+
+
+def _timestamp(text: str) -> datetime | None:
+    match = re.fullmatch(r"(\S{10})[ T](\d\d:\d\d:\d\d)(?:\.\d+)? ?(?:Z|UTC|([-+]\d\d):?(\d\d))?", text)
+    return (
+        datetime.fromisoformat(f"{match[1]}T{match[2]}{match[3] or '+00'}:{match[4] or '00'}")
+        if match
+        else None
+    )
+
+
+def _text(item: Item, most_bytes: int) -> str:
+    return "".join(e.read().decode("utf-8-sig", "replace") for e in item.entries() if e.size <= most_bytes)
+
+
+PLATFORMS: dict[str, Callable[[list[Item]], Iterator[Piece]]] = {
+    "Gradescope": gradescope,
+    "Moodle": moodle,
+    "Blackboard": blackboard,
+    "Brightspace": brightspace,
+    "Canvas": canvas,  # last, because its names are the least distinctive
+}

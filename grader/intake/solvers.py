@@ -1,0 +1,71 @@
+"""Which of a submission's files is the solver."""
+
+import posixpath
+
+from grader.exercise import Assignment, Exercise
+from grader.intake.entries import Entry
+
+SOURCES = (".py", ".ipynb")
+MOST_COMPARED_BYTES = 5_000_000
+
+
+def solvers(
+    entries: list[Entry], exercise: Exercise, assignment: Assignment, chosen: str | None
+) -> list[Entry]:
+    """The files with the best claim. More than one means that only a person can tell."""
+    sources = _unclaimed(entries, exercise, assignment)
+    if picked := [entry for entry in sources if entry.name == chosen]:
+        return picked
+    sources = [entry for entry in sources if entry.name.lower().endswith(SOURCES)]
+    in_own_folder = [entry for entry in sources if _folder(exercise) in _folders(entry)]
+    wanted = _base(exercise.submit)
+    for name in (wanted, f"{posixpath.splitext(wanted)[0]}.ipynb"):
+        for pool in (in_own_folder, sources):
+            if named := [entry for entry in pool if _base(entry.name) == name]:
+                return _distinct(_outermost(named))
+    if chosen:
+        return []
+    staff = {_base(name) for other in assignment.exercises for name in other.provided}
+    own = [entry for entry in in_own_folder or sources if _base(entry.name) not in staff]
+    if len(own) == 1:
+        return own
+    # Among several, it is the one that defines the function.
+    sign = f"def {exercise.call.function}(".encode()
+    defining = [entry for entry in own[:50] if entry.size < MOST_COMPARED_BYTES and sign in entry.read()]
+    return defining if defining else own if exercise.call.module else []
+
+
+def _unclaimed(entries: list[Entry], exercise: Exercise, assignment: Assignment) -> list[Entry]:
+    """Less those whose name or folder belongs to another of the assignment's exercises."""
+    folders = {_folder(other) for other in assignment.exercises} - {_folder(exercise)}
+    names = {_base(other.submit) for other in assignment.exercises} - {_base(exercise.submit)}
+    return [
+        entry for entry in entries if folders.isdisjoint(_folders(entry)) and _base(entry.name) not in names
+    ]
+
+
+def _outermost(named: list[Entry]) -> list[Entry]:
+    """A file beats copies in folders beneath its own, such as old/solver.py."""
+    top = min(named, key=lambda entry: entry.name.count("/"))
+    home = _folders(top)
+    return [entry for entry in named if _folders(entry) == home or _folders(entry)[: len(home)] != home]
+
+
+def _distinct(entries: list[Entry]) -> list[Entry]:
+    if len(entries) == 1 or any(
+        entry.size != entries[0].size or entry.size > MOST_COMPARED_BYTES for entry in entries
+    ):
+        return entries
+    return list({entry.read(): entry for entry in reversed(entries)}.values())[::-1]
+
+
+def _base(name: str) -> str:
+    return posixpath.basename(name).lower()
+
+
+def _folder(exercise: Exercise) -> str:
+    return _base(exercise.folder)
+
+
+def _folders(entry: Entry) -> list[str]:
+    return entry.name.lower().split("/")[:-1]

@@ -1,0 +1,113 @@
+"""The class report: one offline page. It holds data, and its own script draws only what is looked at."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from grader.exercise import Case, Exercise
+from grader.judge.answers import traced
+from grader.puzzles.base import Place
+from grader.puzzles.maze import Maze
+from grader.reports.data import label
+from grader.reports.pictures import Room, as_text, draw
+from grader.reports.text import printable
+from grader.results import CaseResult, Graded, Results
+
+
+def report(results: Results) -> str:
+    columns = list(zip(*(graded.cases for graded in results.submissions), strict=True))
+    failures = _Failures()
+    data = {
+        "title": ", ".join(dict.fromkeys(exercise.title for exercise in results.exercises)),
+        "max": results.submissions[0].max_score,
+        "contained": all(proof.held for proof in results.proofs),
+        "notes": results.all_notes,
+        "bugs": results.commonest_bugs,
+        "cases": [
+            {
+                "name": label(column[0], results),
+                "hidden": column[0].hidden,
+                "passed": sum(result.judgement.verdict == "pass" for result in column),
+                **_puzzle(column[0].case),
+            }
+            for column in columns
+        ],
+        "students": [_student(graded, failures) for graded in results.submissions],
+        "failures": failures.drawn,
+    }
+    folder = Path(__file__).with_name("report")
+    page, style, script = (
+        folder.joinpath(name).read_text("utf-8") for name in ("page.html", "style.css", "script.js")
+    )
+    # With every < escaped, no name or message can end the element that holds the data.
+    embedded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return page.replace("/* style */", style).replace("/* script */", script).replace('"data here"', embedded)
+
+
+class _Failures:
+    """Many students fail a case in just the same way, and then share one record."""
+
+    def __init__(self) -> None:
+        self.drawn: list[dict[str, Any]] = []
+        self._numbers: dict[object, int] = {}
+
+    def number(self, column: int, result: CaseResult) -> int:
+        judgement = result.judgement
+        if (key := (column, judgement)) not in self._numbers:
+            self._numbers[key] = len(self.drawn)
+            frames = [f"{frame.file}:{frame.line}: {frame.code}" for frame in judgement.frames]
+            self.drawn.append(
+                {
+                    "case": column,
+                    "verdict": judgement.verdict,
+                    "message": printable(judgement.message or ""),
+                    "hint": judgement.hint,
+                    "code": printable("\n".join([*frames, judgement.printed[-500:]]).strip()),
+                    "drawn": not judgement.on_import,
+                    **_path(result.exercise, result.case, judgement.answer),
+                }
+            )
+        return self._numbers[key]
+
+
+def _student(graded: Graded, failures: _Failures) -> dict[str, Any]:
+    failed = [
+        (column, result) for column, result in enumerate(graded.cases) if result.judgement.verdict != "pass"
+    ]
+    return {
+        "name": printable(graded.student),
+        "score": graded.score,
+        "late": graded.submission.late,
+        "bugs": graded.bugs,
+        "notes": [printable(note) for note in graded.remarks],
+        "failures": [failures.number(column, result) for column, result in failed],
+    }
+
+
+def _puzzle(case: Case | None) -> dict[str, Any]:
+    if case is None:
+        return {}
+    maze, best = case.puzzle, case.solution.path or []
+    if not isinstance(maze, Maze):
+        return {"best": _lines(case, best, None) if best else None}
+    prices = maze.layout.prices()
+    shades = str.maketrans(
+        {mark: "#" if not cost else "." if cost == 1 else "~" for mark, cost in prices.items()}
+    )
+    grid = [row.translate(shades) for row in maze.layout.grid]
+    return {"grid": grid, "start": maze.start, "goals": maze.goals, "best": best or None}
+
+
+def _path(exercise: Exercise, case: Case | None, answer: bytes) -> dict[str, Any]:
+    if case is None:
+        return {}
+    places, walked = traced(exercise, case, answer) or ([], None)
+    legal = len(walked.states) if walked else 0
+    bad = places[legal] if legal < len(places) else None
+    if isinstance(case.puzzle, Maze):
+        return {"path": places[:legal], "bad": bad}
+    return {"path": _lines(case, places[:legal], bad)}
+
+
+def _lines(case: Case, legal: list[Place], bad: Place | None) -> str:
+    return "\n".join(as_text(draw(case.puzzle, legal, bad, None, Room(60, 120))))

@@ -1,0 +1,184 @@
+"""Hints and counterexamples, on solvers that were written without sight of how either is found."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from helpers import EXERCISES, GRADER, RIGHT, ROOT, THREE, grader, solver
+
+BUGGY = Path(__file__).with_name("buggy")
+# Words of the hint that is true of each folder's solvers.
+TRUE_HINTS = {
+    "swapped": "swapped",
+    "reversed": "backwards",
+    "end_left_out": "itself",
+    "visit_order": "dead ends",
+    "depth_first": "depth-first",
+    "no_visited": "keeps coming back",
+    "visited_late": "before it is marked",
+    "negative_index": "index -1",
+    "off_by_one": "off by one",
+    "row_wrap": "end of one row",
+    "diagonals": "diagonal",
+    "costs_ignored": "fewest steps",
+    "goal_on_push": "comes off the frontier",
+    "overestimate": "estimate can exceed",
+    "unsolvable": "return None",
+    "looked_up": "stored",
+    "other_bank": "not on the boat's bank",
+    "boat_load": "the boat",
+    "no_rower": "no rower",
+    "one_bank": "one bank only",
+    "no_missionaries": "none of it is present",
+    "fewest_crossings": "fewest steps",
+    "escort": "escorts",
+    "one_visited_set": "one visited set",
+}
+
+
+def spec_for(file):
+    name = file.name.split(".")[0]
+    return (BUGGY if name == "octile" else EXERCISES) / name / "exercise.yaml"
+
+
+def checked(spec, file, course):
+    return grader("check", spec, course.write("alone/solver.py", file.read_bytes()), "--format", "json")
+
+
+@pytest.mark.parametrize("bug", TRUE_HINTS)
+def test_each_bug_gets_its_hint_and_a_small_counterexample(course, bug):
+    files = sorted((BUGGY / bug).glob("*.py"))
+    assert len(files) == 2
+    for file in files:
+        submission = checked(spec_for(file), file, course).submission
+        assert submission["hints"], file
+        assert all(TRUE_HINTS[bug] in hint for hint in submission["hints"]), (file, submission["hints"])
+
+        case = submission["counterexample"]
+        spec = yaml.safe_load(spec_for(file).read_text())
+        course.spec(json.dumps(spec | {"cases": [case]}))
+        verdicts = set(checked(course.path, file, course).verdicts) - {"pass"}
+        assert verdicts, file
+        if "grid" in case and verdicts.isdisjoint({"timeout", "memory"}):
+            assert len(case["grid"].replace("\n", "")) <= 25, file
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def solve(*_): return None",
+        "def solve(*_): return [(0, 0), (9, 9), (3, 3)]",
+        "def solve(*_): raise NotImplementedError",
+        "def solve(*_):\n    while True: pass",
+        "def solve(*_): return 7",
+    ],
+)
+def test_no_evidence_no_hint(course, source):
+    assert course.spec(limits={"seconds": 0.05}).check(source).submission["hints"] == []
+
+
+def test_one_cause_is_told_once(course):
+    course.spec(cases=[{"generate": {"count": 30}}])
+    source = solver("return search(grid, start, goal)[::-1]")
+    assert sum(bool(case["hint"]) for case in course.check(source).cases) == 1
+    assert course.check(source, "--all", format="table").out.count("Hint:") == 1
+
+
+def test_a_counterexample_owes_nothing_to_hidden_cases(course):
+    source = solver("if len(grid) > 3: return None")
+    found = []
+    for hidden in ("S\n.\n.\n.\nG\n", "S.#\n#..\n..#\n.##\n..G\n"):
+        run = course.spec(cases=[*THREE[:2], {"grid": hidden, "hidden": True}]).check(source)
+        assert run.verdicts == ["pass", "pass", "wrong"]
+        found.append(run.submission["counterexample"])
+    assert found[0] == found[1]
+    assert found[0]["grid"].count("\n") == 4
+
+
+def test_a_counterexample_keeps_the_exercises_promises(course):
+    """This solver needs a wall all round and a way through, and every case has both. Its real bug is width."""
+    body = """
+        assert set(grid[0] + grid[-1]) == {"#"} and search(grid, start, goal) and start != goal
+        assert len(grid[0]) < 6
+    """
+    course.spec(cases=[{"grid": "########\n#S..#..#\n#.....G#\n########\n"}])
+    assert course.check(solver(body)).submission["counterexample"]["grid"].split()[::2] == ["######"] * 2
+
+
+def test_a_right_solver_has_no_counterexample(course):
+    assert course.check(RIGHT).submission["counterexample"] is None
+
+
+def test_a_class_gets_counterexamples_only_when_asked(course):
+    students = {
+        "a.py": RIGHT,
+        "b.py": solver("return search(grid, start, goal)[1:]"),
+        "c.py": solver("return [start]"),
+    }
+    plain, explained = course.grade(students), course.grade(students, "--explain")
+    assert plain.scores == explained.scores
+    assert [each["counterexample"] for each in plain.json["submissions"]] == [None] * 3
+    assert [bool(each["counterexample"]) for each in explained.json["submissions"]] == [False, True, True]
+
+
+def test_the_printed_call_runs(course):
+    out = course.check(solver("return search(grid, start, goal)[1:]"), format="table").out
+    (call,) = [line.strip() for line in out.splitlines() if "import solve" in line]
+    subprocess.run([sys.executable, "-c", call], cwd=course.folder / "student", check=True)
+
+
+@pytest.mark.parametrize(
+    "sample", sorted(EXERCISES.glob("*/samples/*.py")), ids=lambda path: f"{path.parts[-3]}/{path.stem}"
+)
+def test_feedback_fits_one_screen(sample):
+    lines = grader("check", sample.parents[1], sample).out.splitlines()
+    assert len(lines) <= 23
+    assert max(len(line) for line in lines if " import " not in line) <= 80
+
+
+def test_the_readme_shows_real_feedback():
+    out = grader("check", EXERCISES / "maze-bfs", EXERCISES / "maze-bfs/samples/depth_first.py").out
+    assert out in (ROOT / "README.md").read_text()
+
+
+def test_a_large_maze_is_cropped_round_the_bad_step(course):
+    course.spec(cases=[{"grid": "S" + "." * 99 + "\n" + ("." * 100 + "\n") * 98 + "." * 99 + "G\n"}])
+    out = course.check(
+        "def solve(*_): return [(0, c) for c in range(101)]", "--case", "case-1", format="table"
+    ).out
+    assert "> > * X" in out
+    assert "cols 62-100" in out
+
+
+def test_a_crash_shows_only_the_students_frames_and_prints(course):
+    source = "import json\ndef solve(*_):\n    print('looking')\n    json.loads('{')"
+    out = course.check(source, format="table").out
+    assert "solver.py:4, in solve: json.loads('{')" in out
+    assert "| looking" in out
+    assert "decoder.py" not in out
+    assert "worker.py" not in out
+
+
+def test_one_case_with_its_prints(course):
+    course.spec(points=30, cases=[*THREE[:2], THREE[2] | {"hidden": True}])
+    source = solver("print('rows:', len(grid))")
+    out = course.check(source, "--case", "two", format="table").out
+    assert "| rows: 3" in out
+    assert "Score: 10/10" in out
+    assert "rows" not in course.check(source, "--case", "three", format="table").out
+    assert "did you mean `two`" in course.check(source, "--case", "tow").err
+
+
+@pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+def test_colour_only_on_a_terminal(course, environment, coloured):
+    import os
+
+    assert "\x1b" not in course.check("def solve(*_): return [(0, 0)]", format="table").out
+    ours, theirs = os.openpty()
+    subprocess.run([*GRADER, "check", course.path, course.folder / "student"], stdout=theirs, env=environment)
+    os.close(theirs)
+    assert (b"\x1b[" in os.read(ours, 10000)) == coloured
+    os.close(ours)
