@@ -63,7 +63,7 @@ def test_one_seed_gives_the_same_cases_everywhere(course):
             kind=kind, seed="s", cases=[{"name": s, "generate": {"style": s, "count": 2}} for s in styles]
         )
         digests.append(hashlib.sha256(json.dumps(puzzles(course)).encode()).hexdigest()[:12])
-    assert digests == ["MAZE_DIGEST", "RIVER_DIGEST"]
+    assert digests == ["2e8317413267", "c7fcaca6ef45"]
 
 
 def test_a_case_depends_only_on_seed_name_and_index(course):

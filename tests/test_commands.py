@@ -48,7 +48,7 @@ def test_names_stay_text(course):
     assert "12e4" in table
     assert "\x1b" not in table
     rows = list(csv.reader(course.grade({}, format="csv").out.splitlines()))
-    assert [row[:2] for row in rows[1:4]] == [["12e4", "3"], ["'=1+1", "3"], ["Núñez, Ana", "3"]]
+    assert [row[0] for row in rows[1:]] == ["12e4", "'=1+1", "a|<b>\\x1b[2J", "Núñez, Ana"]
     assert r"a\|\<b\>" in course.grade({}, format="markdown").out
 
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from grader.diagnosis.bugs import Bug, Failure
 from grader.diagnosis.catalogue import bugs_in
-from grader.diagnosis.search_bugs import NO_WAY_OUT
 from grader.exercise import Case, Exercise
 from grader.judge.verdicts import Judgement
 
@@ -55,14 +54,17 @@ def hinted(
     failed = [case for case in seen if judgements[case].verdict not in ("pass", "ungraded", "missing")]
     failed = [case for case in failed if not judgements[case].on_import][:MOST_CASES]
     fits = {case: suspects(exercise, case, judgements[case]._replace(printed=""), habits) for case in failed}
+    support = Counter(bug for bugs in fits.values() for bug in bugs)
 
     def stands(bug: Bug) -> bool:
         if not bug.circumstantial:
             return True
+        if 2 * support[bug] < max(support.values()):  # most likely a side effect of the commoner bug
+            return False
         verdicts = {judgements[case].verdict for case in failed if bug in fits[case]}
         if any(bug not in fits[case] for case in failed if judgements[case].verdict in verdicts):
             return False
-        if bug is NO_WAY_OUT and not passed:
+        if bug.only_unsolvable and (not passed or any(case.solution.path for case in failed)):
             return False
         return not any(
             bug.would_fail(exercise, case)
@@ -70,7 +72,6 @@ def hinted(
             if bug in bugs_in(case.puzzle, exercise.task)
         )
 
-    support = Counter(bug for bugs in fits.values() for bug in bugs)
     standing = set(filter(stands, support))
     told: set[Bug] = set()
     hints = {}

@@ -27,6 +27,16 @@ def _within(rows: Callable[[Maze], int], cols: Callable[[Maze], int]) -> Moves:
     return moves
 
 
+def _stopping_short(down: int, right: int) -> Moves:
+    """The bound is tested only on a move towards it, so a path may still run along the far edge."""
+
+    def moves(maze: Maze, cell: Place) -> Iterator[Step]:
+        last_row, last_col = max(cell[0], maze.rows - 1 - down), max(cell[1], maze.cols - 1 - right)
+        return (step for step in maze.successors(cell) if step[0][0] <= last_row and step[0][1] <= last_col)
+
+    return moves
+
+
 def _transposed(maze: Maze, cell: Place) -> Iterator[Step]:
     return _moves(maze, cell, lambda row, col: maze.entry_cost((col, row)))
 
@@ -138,6 +148,7 @@ IN_PLAIN_MAZES: list[Bug] = [
         _within(lambda maze: maze.rows - 1, lambda maze: maze.cols),
         _within(lambda maze: maze.rows, lambda maze: maze.cols - 1),
         _within(lambda maze: maze.rows - 1, lambda maze: maze.cols - 1),
+        *(_stopping_short(*sides) for sides in ((1, 0), (0, 1), (1, 1))),
     ),
     Misreading(
         "a step that wraps from a row's end to the next row",

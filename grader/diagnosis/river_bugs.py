@@ -118,6 +118,18 @@ class Escort(Bug):
         return Misreading("", "", escorted).solvers()
 
 
+class Unbounded(Bug):
+    name = "a search that never runs out of states"
+    hint = (
+        "The search never runs out of states. It may be making impossible ones, by ferrying someone who is "
+        "not on the boat's bank, or not remembering those that it has seen."
+    )
+    circumstantial = only_unsolvable = True
+
+    def fits(self, failure: Failure) -> bool:
+        return failure.case.solution.path is None and failure.verdict in ("timeout", "memory")
+
+
 def _has_fastest(river: River, names: list[str]) -> bool:
     return min(river.times.values()) in map(river.times.get, names)
 
@@ -163,4 +175,5 @@ IN_RIVERS: list[Bug] = [
         _checking(_nobody_outnumbered),
     ),
     Escort(),
+    Unbounded(),
 ]

@@ -112,8 +112,22 @@ class CostsIgnored(Bug):
     def fits(self, failure: Failure) -> bool:
         return failure.verdict == "suboptimal" and len(failure.places) == _fewest_states(failure.case.puzzle)
 
+    def would_fail(self, exercise: Exercise, case: Case) -> bool:
+        return _shortest_is_never_cheapest(case.puzzle)
+
     def solvers(self) -> list[Solver]:
         return [lambda _, case: _found(case.puzzle, reference.breadth_first(case.puzzle))]
+
+
+@lru_cache(maxsize=256)
+def _shortest_is_never_cheapest(puzzle: Puzzle) -> bool:
+    # A tiny toll on each step picks, of the cheapest paths, one with the fewest steps.
+    tolled = _aiming(puzzle, puzzle.is_goal)
+    tolled.successors = lambda state: [
+        (child, None, cost + 1e-7) for child, _, cost in puzzle.successors(state)
+    ]
+    path = reference.uniform_cost(tolled)
+    return path is not None and len(path.states) > _fewest_states(puzzle)
 
 
 @lru_cache(maxsize=256)
@@ -233,7 +247,7 @@ def _expansions(case: Case, marks_late: bool) -> float:
 class NoWayOut(Bug):
     name = "no answer for an unsolvable puzzle"
     hint = "This puzzle has no solution. When the frontier runs empty, stop and return None."
-    circumstantial = True
+    circumstantial = only_unsolvable = True
 
     def fits(self, failure: Failure) -> bool:
         # A path that breaks a rule on the way has a cause of its own.
@@ -294,8 +308,8 @@ class LookedUp(Bug):
 
     name = "answers looked up from the visible cases"
     hint = (
-        "Every visible case passes, yet no new puzzle does. It looks as if answers are stored, not searched for; "
-        "the solver must work on any puzzle."
+        "Every visible case passes, yet hardly any new puzzle does. Either the answers are stored, or the solver "
+        "counts on something that only the visible cases share."
     )
 
     def solvers(self) -> list[Solver]:
@@ -307,7 +321,6 @@ class LookedUp(Bug):
 
 
 LOOKED_UP = LookedUp()
-NO_WAY_OUT = NoWayOut()
 IN_ANY_PUZZLE: list[Bug] = [
     Garbling(
         "path reversed",
@@ -331,7 +344,7 @@ IN_ANY_PUZZLE: list[Bug] = [
     DepthFirst(),
     CostsIgnored(),
     GoalOnPush(),
-    NO_WAY_OUT,
+    NoWayOut(),
     OneVisitedSet(),
     LOOKED_UP,
 ]

@@ -13,7 +13,6 @@ from grader.diagnosis.shrink import first, shrunk
 from grader.diagnosis.variations import VARIATIONS, Workshop
 from grader.exercise import Case, Exercise
 from grader.grading.runner import Runner, program_for, request_for
-from grader.judge.answers import judge_json
 from grader.judge.verdicts import Judgement
 from grader.sandbox.job import Ending, SandboxFault
 from grader.sandbox.session import Session
@@ -148,19 +147,9 @@ class _Search:
         return hinted(self._exercise, {case: judgement} | self._visible, self._habits).get(case, judgement)
 
     def _solves_nothing_new(self) -> bool:
-        """Whether each new puzzle gets "no solution", a failed look-up, or the answer to a visible case."""
-
-        def is_stored(judgement: Judgement) -> bool:
-            if judgement.verdict == "illegal":
-                return any(
-                    judge_json(self._exercise, case, judgement.answer).verdict == "pass"
-                    for case in self._visible
-                )
-            return judgement.verdict == "wrong" or (judgement.message or "").startswith("KeyError")
-
         fresh = (case for case in self._workshop.fresh(200, 50) if len(case.solution.path or ()) > 3)
         cases = [replace(case, seconds=TRIAL_SECONDS) for case in islice(fresh, 12)]
-        return len(cases) == 12 and all(is_stored(self._trials.run(case)) for case in cases)
+        return len(cases) == 12 and sum(self._trials.run(case).verdict == "pass" for case in cases) <= 1
 
 
 def _manner(judgement: Judgement) -> object:
