@@ -1,6 +1,7 @@
 """An exercise as the rest of the harness sees it: checked, solved, and free of YAML."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,6 +82,18 @@ class Assignment:
     exercises: tuple[Exercise, ...]
     specs: dict[str, Path]  # the file of each exercise, by its `folder`
     private: frozenset[Path] = frozenset()  # the specs, case files and samples: never part of a submission
+
+    def only(self, wanted: Callable[[Exercise, Case], bool]) -> "Assignment":
+        """Some of the cases, each worth what it was."""
+        exercises = []
+        for exercise in self.exercises:
+            cases = tuple(case for case in exercise.cases if wanted(exercise, case))
+            if len(cases) == len(exercise.cases):
+                exercises.append(exercise)
+            elif cases:
+                points = exercise.scale * sum(case.points for case in cases)
+                exercises.append(replace(exercise, cases=cases, points=points, hidden_points=0))
+        return replace(self, exercises=tuple(exercises))
 
     @property
     def case_count(self) -> int:

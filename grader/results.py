@@ -52,6 +52,7 @@ class Graded:
     notes: tuple[str, ...] = ()
     counterexample: CaseResult | None = None  # a small puzzle of our own making on which it fails
     adjustments: tuple[Adjustment, ...] = ()
+    repeat: str | None = None  # the command that draws the same generated cases
 
     @property
     def student(self) -> str:
@@ -109,6 +110,7 @@ class Results:
     submissions: list[Graded]
     proofs: tuple[Proof, ...] = ()  # one for each kind of machine that ran code
     notes: tuple[str, ...] = ()  # what the instructor must look at: nobody is dropped in silence
+    seconds: float = 0
 
     @property
     def all_notes(self) -> list[str]:

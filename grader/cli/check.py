@@ -1,59 +1,103 @@
 """`grader check`: one submission, for its author."""
 
 import os
+import shlex
 import sys
+import time
 from argparse import Namespace
 from dataclasses import replace
+from pathlib import Path
 
-from grader.cli.console import Progress, notice, report_ungraded
+from grader.cli.console import Progress, emit, notice, report_ungraded
 from grader.errors import GraderError
 from grader.exercise import Assignment
 from grader.grading.schedule import Grading
-from grader.intake.submission import own_submission
-from grader.reports.feedback import View, feedback
-from grader.reports.formats import FOR_STUDENT
+from grader.intake.staging import solver_files
+from grader.intake.submission import Submission, own_submission
+from grader.reports.feedback import View
+from grader.reports.formats import for_student
+from grader.results import Results
 from grader.sandbox.box import Policy
 from grader.spec.load import load
 from grader.words import suggestion
 
+SUMMARY_BYTES = 900_000  # GitHub takes 1 MiB a step
+
 
 def run(arguments: Namespace) -> int:
+    deadline = time.monotonic() + arguments.within if arguments.within else None
     assignment = load(arguments.spec, arguments.seed)
     if arguments.case:
-        assignment = only_case(assignment, arguments.case)
+        assignment = _only_case(assignment, arguments.case)
     submission = own_submission(arguments.submission)
-    # With nothing to hide, students may check their own code on a machine that cannot contain it.
-    hides = any(case.hidden for exercise in assignment.exercises for case in exercise.cases)
-    policy = Policy.from_environment(arguments.sandbox, required=hides)
-    with Grading(assignment, policy, arguments.jobs) as grading, Progress(assignment.case_count) as progress:
-        results = grading.grade([submission], progress)
-        # Nobody stands by to decide what an unreadable submission is worth.
-        results = replace(results, submissions=[replace(each, held=None) for each in results.submissions])
-        if not arguments.case:
-            results = grading.explain(results)
-    if arguments.sandbox and not all(proof.held for proof in results.proofs):
-        notice("Note: this machine has no sandbox, so your code ran with your own rights.")
+    results = checked(assignment, submission, arguments.sandbox, arguments.jobs, deadline, not arguments.case)
+    (graded,) = results.submissions
+    if arguments.seed and any(r.case and r.case.recipe and not r.full_marks for r in graded.cases):
+        results = replace(results, submissions=[replace(graded, repeat=_command(arguments))])
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     view = View(brief=not (arguments.all or arguments.case), colour=colour, prints=bool(arguments.case))
-    shown = results.for_student()
-    sys.stdout.write(
-        feedback(shown, view) if arguments.format == "table" else FOR_STUDENT[arguments.format](shown)
-    )
+    emit(for_student(arguments.format, results, view))
+    for name, file in arguments.also:
+        from grader.out import replace_file
+
+        replace_file(file, for_student(name, results, View()).encode())
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        _tell_github(results, solver_files(submission, assignment))
     if report_ungraded(results):
         return 2
-    (graded,) = results.submissions
-    return 0 if graded.score == graded.max_score else 1
+    return 0 if 100 * (graded.score or 0) >= arguments.min_score * graded.max_score - 1e-9 else 1
 
 
-def only_case(assignment: Assignment, name: str) -> Assignment:
+def checked(
+    assignment: Assignment,
+    submission: Submission,
+    sandbox: bool = True,
+    jobs: int | None = None,
+    deadline: float | None = None,
+    explain: bool = True,
+) -> Results:
+    # With nothing to hide, students may check their own code on a machine that cannot contain it.
+    hides = any(case.hidden for exercise in assignment.exercises for case in exercise.cases)
+    policy = Policy.from_environment(sandbox, required=hides)
+    with (
+        Grading(assignment, policy, jobs, deadline=deadline) as grading,
+        Progress(assignment.case_count) as progress,
+    ):
+        results = grading.grade([submission], progress)
+        if explain:
+            results = grading.explain(results)
+    if sandbox and not all(proof.held for proof in results.proofs):
+        notice("Note: this machine has no sandbox, so your code ran with your own rights.")
+    # Nobody stands by to decide what an unreadable submission is worth.
+    return replace(results, submissions=[replace(each, held=None) for each in results.submissions])
+
+
+def _only_case(assignment: Assignment, name: str) -> Assignment:
     """A name may be given with its part, or its whole exercise, before it."""
-    exercises = []
-    for exercise in assignment.exercises:
-        if cases := [case for case in exercise.cases if f"/{exercise.name}/{case.name}".endswith(f"/{name}")]:
-            worth = tuple(replace(case, points=case.points * exercise.scale) for case in cases)
-            exercises.append(replace(exercise, cases=worth, points=None, hidden_points=0))
-    if not exercises:
+    chosen = assignment.only(lambda exercise, case: f"/{exercise.name}/{case.name}".endswith(f"/{name}"))
+    if not chosen.exercises:
         names = dict.fromkeys(case.name for exercise in assignment.exercises for case in exercise.cases)
         raise GraderError(f"there is no case `{name}`; {suggestion(name, names)}")
-    return replace(assignment, exercises=tuple(exercises))
+    return chosen
+
+
+def _command(arguments: Namespace) -> str:
+    program = ["python3", sys.argv[0]] if os.path.isdir(sys.argv[0]) else ["grader"]
+    paths = [str(path) for path in (arguments.spec, arguments.submission)]
+    return shlex.join(
+        [*program, "check", *(paths[:1] if paths[1] == "." else paths), "--seed", arguments.seed]
+    )
+
+
+def _tell_github(results: Results, solvers: dict[str, Path]) -> None:
+    from grader.reports.github import annotations
+
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    for line in annotations(results.for_student(), solvers, workspace):
+        print(line, file=sys.stderr)
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(summary, "ab") as file:
+            file.write(
+                for_student("markdown", results, View()).encode()[:SUMMARY_BYTES].rpartition(b"\n")[0] + b"\n"
+            )

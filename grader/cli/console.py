@@ -3,13 +3,18 @@
 import sys
 import time
 
-from grader.reports.text import printable
+from grader.reports.text import inert_in_actions, printable
 from grader.results import Results
 from grader.words import counted
 
 
+def emit(text: str) -> None:
+    sys.stdout.write(inert_in_actions(text))
+    sys.stdout.flush()
+
+
 def notice(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    print(inert_in_actions(printable(message)), file=sys.stderr)
 
 
 def report_ungraded(results: Results) -> bool:

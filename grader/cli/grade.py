@@ -1,11 +1,10 @@
 """`grader grade`: a class, for its instructor."""
 
-import sys
 from argparse import Namespace
 from dataclasses import replace
 from datetime import datetime
 
-from grader.cli.console import Progress, notice, report_ungraded
+from grader.cli.console import Progress, emit, notice, report_ungraded
 from grader.errors import GraderError
 from grader.exercise import Assignment
 from grader.gradebook.adjustments import read_adjustments
@@ -16,7 +15,7 @@ from grader.intake.roll import roll
 from grader.intake.submission import Submission
 from grader.out import OutFolder
 from grader.reports.bundle import bundle
-from grader.reports.formats import FOR_INSTRUCTOR
+from grader.reports.formats import for_instructor
 from grader.results import Results
 from grader.sandbox.box import Policy
 from grader.spec.load import load
@@ -43,7 +42,7 @@ def run(arguments: Namespace) -> int:
     if out:
         out.write(files | bundle(results, arguments.reveal))
 
-    sys.stdout.write(FOR_INSTRUCTOR[arguments.format](results))
+    emit(for_instructor(arguments.format, results))
     for note in results.all_notes if arguments.format not in ("table", "markdown", "json") else ():
         notice(note)
     return 2 if report_ungraded(results) else 0

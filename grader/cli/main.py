@@ -1,6 +1,7 @@
 """Parses the command line, and is the one place where an exception becomes an exit status."""
 
 import argparse
+import contextlib
 import io
 import os
 import signal
@@ -12,7 +13,7 @@ from pathlib import Path
 from grader import __version__
 from grader.errors import GraderError
 
-FORMATS = ["table", "json", "csv", "markdown"]
+FORMATS = ["table", "json", "csv", "markdown", "junit", "gradescope", "classroom50"]
 SPEC_HELP = "an exercise's YAML file, or a folder of exercises"
 
 
@@ -60,6 +61,18 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument("--case", metavar="NAME", help="run one case, and show what it prints")
     check.add_argument("--all", action="store_true", help="show every failure, not one for each cause")
 
+    check.add_argument(
+        "--within", metavar="SECONDS", type=_positive, help="cut a slow solver's limits to end in time"
+    )
+    check.add_argument(
+        "--also",
+        metavar="FORMAT=FILE",
+        type=_extra_output,
+        action="append",
+        default=[],
+        help="write a file too",
+    )
+
     grade = command("grade", "grade a class")
     grade.add_argument(
         "classes",
@@ -99,6 +112,14 @@ def parser() -> argparse.ArgumentParser:
     handout = command("handout", "write the students' copy")
     handout.add_argument("--out", metavar="DIR", type=Path, required=True)
 
+    package = command("package", "bundle an assignment for a platform")
+    package.add_argument(
+        "--for", dest="platform", required=True, choices=["gradescope", "github", "gitlab", "classroom50"]
+    )
+    package.add_argument(
+        "--out", metavar="PATH", type=Path, required=True, help="a zip for Gradescope, or else a folder"
+    )
+
     solve = command(
         "solve", "print the canonical answers", f"{SPEC_HELP}; a maze file; or - for standard input"
     )
@@ -111,7 +132,7 @@ def parser() -> argparse.ArgumentParser:
 
     command("doctor", "test what this machine can contain", spec=None)
 
-    for sub in (check, grade, solve, verify, handout):
+    for sub in (check, grade, solve, verify, handout, package):
         sub.add_argument("--seed", metavar="TEXT", help="redraw the generated cases")
     for sub in (check, grade, verify):
         sub.add_argument(
@@ -122,7 +143,16 @@ def parser() -> argparse.ArgumentParser:
             "--jobs", metavar="N", type=_positive, help="solvers at a time (default: one a core)"
         )
     for sub in (check, grade, solve):
-        sub.add_argument("--format", type=str.lower, choices=FORMATS, default="table", help="default: table")
+        formats = FORMATS[:4] if sub is solve else FORMATS
+        sub.add_argument("--format", type=str.lower, choices=formats, default="table", help="default: table")
+    for sub in (check, package):
+        sub.add_argument(
+            "--min-score",
+            metavar="PERCENT",
+            type=_percentage,
+            default=100,
+            help="the passing mark (default: 100)",
+        )
     return top
 
 
@@ -130,6 +160,20 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("write a whole number from 1")
     return int(text)
+
+
+def _percentage(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 <= (value := float(text.removesuffix("%"))) <= 100:
+            return value
+    raise argparse.ArgumentTypeError("write a number from 0 to 100")
+
+
+def _extra_output(text: str) -> tuple[str, Path]:
+    name, _, file = text.partition("=")
+    if name not in FORMATS or not file:
+        raise argparse.ArgumentTypeError("write it like junit=report.xml")
+    return name, Path(file)
 
 
 def _deadline(text: str) -> object:

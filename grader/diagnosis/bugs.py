@@ -59,6 +59,7 @@ class Bug:
     tasks: tuple[str, ...] = ("any", "optimal", "all")
     # Some evidence also arises by chance. Then it counts only if it fits every failure of the same verdict.
     circumstantial = False
+    needs_contrast = False  # "no solution" everywhere is no evidence of it
     only_unsolvable = False  # it is told only to a solver that passes the solvable cases
 
     def fits(self, failure: Failure) -> bool:

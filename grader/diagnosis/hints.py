@@ -62,6 +62,8 @@ def hinted(
         if 2 * support[bug] < max(support.values()):  # most likely a side effect of the commoner bug
             return False
         verdicts = {judgements[case].verdict for case in failed if bug in fits[case]}
+        if bug.needs_contrast and verdicts == {"wrong"} and not any(judgements[c].found_path for c in seen):
+            return False
         if any(bug not in fits[case] for case in failed if judgements[case].verdict in verdicts):
             return False
         if bug.only_unsolvable and (not passed or any(case.solution.path for case in failed)):

@@ -1,5 +1,7 @@
 """Runs jobs one after another, each in the sandbox, and has each case judged."""
 
+import math
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, Protocol
@@ -13,6 +15,7 @@ from grader.sandbox.job import MB, Ending, Facts, Program, Request, SandboxFault
 from grader.sandbox.probe import Proof
 from grader.sandbox.session import Session
 
+LEAST_SECONDS = 0.01
 MIN_DEPTH = 10_000
 MAX_DEPTH = 2_000_000
 REMEMBERED_BYTES = 4096  # answers up to this size are judged once, however many students give them
@@ -31,6 +34,7 @@ class Job(NamedTuple):
     exercise: int
     files: dict[str, bytes]
     cases: tuple[int, ...]
+    most_seconds: float = math.inf  # a case, where the whole run must end by a deadline
 
     def perform(self, runner: "Runner") -> "Done":
         return runner.run(self)
@@ -61,7 +65,11 @@ class Runner:
 
     def run(self, job: Job) -> Done:
         exercise = self.exercises[job.exercise]
-        attempt = _Attempt(self, exercise, program_for(exercise, job.files), job.cases)
+        attempt = _Attempt(self, exercise, program_for(exercise, job.files), job)
+        if job.most_seconds < LEAST_SECONDS:
+            return Done(
+                dict.fromkeys(job.cases, Judgement("timeout", "not run: other cases used up all the time"))
+            )
         proof = None
         while attempt.pending and not attempt.slow:
             sandbox = None
@@ -97,14 +105,15 @@ class _Attempt:
     in a process, because leftovers of earlier calls might have caused it.
     """
 
-    def __init__(self, runner: Runner, exercise: Exercise, program: Program, cases: tuple[int, ...]) -> None:
+    def __init__(self, runner: Runner, exercise: Exercise, program: Program, job: Job) -> None:
         self._runner, self._exercise, self.program = runner, exercise, program
         # Hidden cases go last, so a process that has seen one never meets a visible one.
-        self.pending = sorted(cases, key=lambda index: exercise.cases[index].hidden)
+        self.pending = sorted(job.cases, key=lambda index: exercise.cases[index].hidden)
         self.judgements: dict[int, Judgement] = {}
         self.notes: tuple[str, ...] = ()
         self.slow = False  # a case met a limit, so the rest are better spread over the cores
-        self._sprinted = len(cases) == 1
+        self._sprinted = len(job.cases) == 1
+        self._most_seconds = job.most_seconds
         self._retried: set[int] = set()
 
     def advance(self, session: Session) -> None:
@@ -148,6 +157,8 @@ class _Attempt:
         """One case at a time, until one fails."""
         while self.pending:
             case = self._exercise.cases[self.pending[0]]
+            if case.seconds > self._most_seconds:
+                case = replace(case, seconds=round(self._most_seconds, 2))
             request = self._runner.request(self._exercise, case)
             judgement, facts = self._runner.call(session, self._exercise, case, request)
             if judgement.verdict != "pass":

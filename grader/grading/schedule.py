@@ -1,6 +1,7 @@
 """Grades submissions: keeps every core busy, and holds only a few students' files at a time."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from grader.errors import GraderError
 from grader.exercise import Assignment, Case
 from grader.grading.record import Record
-from grader.grading.runner import Runner, Task
+from grader.grading.runner import Done, Job, Runner, Task
 from grader.intake.staging import Unusable, stage
 from grader.intake.submission import Submission
 from grader.judge.verdicts import Judgement
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 # A task, and what takes the task and its outcome (or the exception that lost it) and returns further tasks.
 Work = tuple[Task, Callable[[Any, Any], Iterable[Task]]]
+
+WALL_A_CPU_SECOND = 3  # Gradescope gives half a CPU, and a failure may be run twice
 
 
 class Executor(Protocol):
@@ -46,9 +49,10 @@ class Grading:
         jobs: int | None = None,
         cache: "Cache | None" = None,
         cluster: str | None = None,
+        deadline: float | None = None,
     ) -> None:
         self._assignment, self._policy, self._jobs = assignment, policy, jobs or cores()
-        self._cache, self._cluster = cache, cluster
+        self._cache, self._cluster, self._deadline = cache, cluster, deadline
         self._runner = Runner(assignment.exercises, policy)
 
     def __enter__(self) -> "Grading":
@@ -66,11 +70,15 @@ class Grading:
         records = {
             each.entries: Record(each, self._assignment, self._cache, progress) for each in submissions
         }
-        self._do(((job, record.enter) for record in records.values() for job in record.jobs()), len(records))
+        start = time.monotonic()
+        work = ((job, record.enter) for record in records.values() for job in record.jobs())
+        if self._deadline:
+            self._do_in_time(deque(work), self._deadline)
+        else:
+            self._do(work, len(records))
         proofs = tuple(sorted(set().union(*(record.proofs for record in records.values()))))
-        return Results(
-            self._assignment.exercises, [records[each.entries].graded(each) for each in submissions], proofs
-        )
+        graded = [records[each.entries].graded(each) for each in submissions]
+        return Results(self._assignment.exercises, graded, proofs, seconds=time.monotonic() - start)
 
     def explain(self, results: Results) -> Results:
         """Add a counterexample to each submission that fails."""
@@ -114,6 +122,16 @@ class Grading:
         backlog += islice(work, 1)
         if backlog:
             _spread(self._executor(), work, backlog)
+
+    def _do_in_time(
+        self, work: "deque[tuple[Job, Callable[[Job, Done], list[Job]]]]", deadline: float
+    ) -> None:
+        """Share what time is left among the jobs that are left, so that loops in some cases cannot cost the others."""
+        while work:
+            job, enter = work.popleft()
+            share = (deadline - time.monotonic()) / (WALL_A_CPU_SECOND * (len(work) + 1))
+            done = job._replace(most_seconds=max(0.0, share)).perform(self._runner)
+            work += [(further, enter) for further in enter(job, done)]
 
     def _executor(self) -> Executor:
         if self._cluster:

@@ -1,7 +1,9 @@
 """Picks out of a submission the files that each exercise will run, and nothing that is not the student's."""
 
+import contextlib
 import posixpath
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from grader.exercise import Assignment, Exercise
@@ -42,6 +44,15 @@ def stage(
     except OSError as error:
         reason = f"{posixpath.basename(str(error.filename))} cannot be read: {error.strerror}"
     return [(exercise, Unusable(reason, held=True)) for exercise in assignment.exercises]
+
+
+def solver_files(submission: Submission, assignment: Assignment) -> dict[str, Path]:
+    """Where on this machine each exercise's solver lies, by the exercise's name."""
+    with contextlib.suppress(BadUpload, OSError):
+        entries = without_private(list(submission.entries()), assignment, submission.chosen)
+        found = {e.name: solvers(entries, e, assignment, submission.chosen) for e in assignment.exercises}
+        return {name: each[0].origin for name, each in found.items() if each and each[0].origin}
+    return {}
 
 
 def _unpacked(entries: list[Entry], chosen: str | None) -> list[Entry]:

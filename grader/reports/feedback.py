@@ -29,7 +29,7 @@ class View(NamedTuple):
 
 def feedback(results: Results, view: View = View()) -> str:  # noqa: B008
     (graded,) = results.submissions
-    failures = _distinct_failures(graded)
+    failures = distinct_failures(graded)
     if not view.brief:
         return _page(results, failures, failures, view)
     # Say less until it fits: first drop the second cause, then the picture that the counterexample repeats.
@@ -49,7 +49,7 @@ def _page(results: Results, shown: list[CaseResult], failures: list[CaseResult],
         sections.append(_counterexample(graded.counterexample, shown, view))
     left_out = len(failures) - len(shown)
     more = f"Add --all to see {counted(left_out, 'more failure')}." if left_out else ""
-    sections.append(_wrapped(f"{score_line(results)} {more}"))
+    sections.append(_wrapped(f"{score_line(results)} {more}") + _repeat(graded))
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
@@ -64,10 +64,12 @@ def feedback_markdown(results: Results) -> str:
         table(rows, ["Case", "Verdict", "Points"], [2], "pipe"),
     ]
     sections += map(markdown, graded.remarks)
-    failures = _distinct_failures(graded)
+    failures = distinct_failures(graded)
     sections += [fenced(detail(result, label(result, results), View())) for result in failures]
     if graded.counterexample:
         sections.append(fenced(_counterexample(graded.counterexample, failures, View())))
+    if graded.repeat:
+        sections.append(fenced(_repeat(graded)))
     return "\n\n".join(sections) + "\n"
 
 
@@ -79,6 +81,16 @@ def score_line(results: Results) -> str:
     if withheld := round(sum(exercise.hidden_points for exercise in results.exercises), 2):
         line += f" Hidden cases, which this copy cannot run, hold {counted(withheld, 'more point')}."
     return line
+
+
+def account(result: CaseResult) -> str:
+    """All that is known of one case, for a report that has a place for each."""
+    verdict = result.judgement.verdict
+    return "\n".join(detail(result, verdict, View())) or verdict + " (a hidden case)" * (result.case is None)
+
+
+def counterexample_lines(graded: Graded) -> list[str]:
+    return _counterexample(graded.counterexample, [], View()) if graded.counterexample else []
 
 
 def detail(result: CaseResult, name: str, view: View) -> list[str]:
@@ -120,7 +132,7 @@ def _overview(results: Results, graded: Graded, view: View) -> list[str]:
     return lines
 
 
-def _distinct_failures(graded: Graded) -> list[CaseResult]:
+def distinct_failures(graded: Graded) -> list[CaseResult]:
     """A hint, a failure to import and a note on a pass are each told once, however many cases share them."""
     told: dict[object, CaseResult] = {}
     hints = set()
@@ -165,6 +177,10 @@ def _counterexample(example: CaseResult, shown: list[CaseResult], view: View) ->
         )
     )
     return detail(plain, "The smallest puzzle found that fails", view) + call
+
+
+def _repeat(graded: Graded) -> list[str]:
+    return [one_line(f"To repeat these cases: {graded.repeat}")] if graded.repeat else []
 
 
 def _printed(text: str, view: View) -> list[str]:

@@ -1,24 +1,37 @@
 """The values of --format."""
 
-from collections.abc import Callable
-from functools import partial
-
 from grader.reports import data
-from grader.reports.feedback import feedback, feedback_markdown
-from grader.reports.roster import class_table
+from grader.reports.feedback import View, feedback, feedback_markdown
 from grader.results import Results
 
-Formatter = Callable[[Results], str]
 
-FOR_STUDENT: dict[str, Formatter] = {
-    "table": feedback,
-    "json": data.as_json,
-    "csv": data.cases_csv,
-    "markdown": feedback_markdown,
-}
-FOR_INSTRUCTOR: dict[str, Formatter] = {
-    "table": class_table,
-    "json": data.as_json,
-    "csv": data.scores_csv,
-    "markdown": partial(class_table, style="pipe"),
-}
+def for_student(name: str, results: Results, view: View) -> str:
+    results = results.for_student()
+    if name == "table":
+        return feedback(results, view)
+    if name == "markdown":
+        return feedback_markdown(results)
+    return data.cases_csv(results) if name == "csv" else _for_programs(name, results)
+
+
+def for_instructor(name: str, results: Results) -> str:
+    from grader.reports.roster import class_table
+
+    if name in ("table", "markdown"):
+        return class_table(results, "pipe" if name == "markdown" else "simple")
+    if name == "csv":
+        return data.scores_csv(results)
+    # A course platform shows its file to the student, whoever asked for it.
+    return _for_programs(name, results if name in ("json", "junit") else results.for_student())
+
+
+def _for_programs(name: str, results: Results) -> str:
+    if name == "json":
+        return data.as_json(results)
+    from grader.reports import platforms
+
+    return {
+        "junit": platforms.junit,
+        "gradescope": platforms.gradescope,
+        "classroom50": platforms.classroom50,
+    }[name](results)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterable, Sequence
 
@@ -18,6 +19,13 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return re.sub(r"[\n\t]", " ", printable(text))
+
+
+def inert_in_actions(text: str) -> str:
+    """GitHub's runner obeys a line that begins with `::`, and `##[` anywhere."""
+    if os.environ.get("GITHUB_ACTIONS") != "true":
+        return text
+    return re.sub(r"(?m)^(\s*)::", r"\1: :", text).replace("##[", "## [")
 
 
 def markdown(text: str) -> str:

@@ -20,16 +20,19 @@ def load(spec: Path, seed: str | None = None) -> Assignment:
     for file in spec_files(spec):
         folder = file.parent.relative_to(spec).as_posix() if spec.is_dir() else "."
         own_name = file.resolve().parent.name if file.name.lower() in SPEC_NAMES else file.stem
-        name = own_name if folder == "." else folder
-        specs[name] = file
         try:
             reader = SpecReader(Document(str(file), read_text(file)), file.parent, seed)
-            exercises += reader.exercises(name)
+            own = reader.exercises(own_name if folder == "." else folder)
         except OSError as error:
             raise GraderError(f"cannot read {file}: {error.strerror}") from None
         except SpecError as error:
             mistakes += error.mistakes
         else:
+            if specs.setdefault(own[0].folder, file) != file:
+                mistakes.append(
+                    Mistake(str(file), 1, f"{specs[own[0].folder]} has the same name; set another `name`")
+                )
+            exercises += own
             private |= {path.resolve() for path in (file, file.parent / "samples", *reader.case_files)}
     if mistakes:
         raise SpecError(*mistakes)

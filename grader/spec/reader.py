@@ -30,6 +30,7 @@ class SpecReader:
     def exercises(self, name: str) -> list[Exercise]:
         data, spoilt = validated(self.document, schema_for(self.kind))
         top = Scope([((), data)], spoilt)
+        name = top.get("name", name)
         scopes = {name: top}
         if isinstance(parts := data.get("parts"), dict):
             sound = {part: keys for part, keys in parts.items() if isinstance(keys, dict)}

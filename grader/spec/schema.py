@@ -9,6 +9,8 @@ from grader.puzzles import KINDS
 
 Schema = dict[str, Any]
 
+NAME = {"type": "string", "minLength": 1, "description": "In results. By default, that of its folder."}
+
 
 @cache
 def puzzle_keys(kind: str) -> Schema:
@@ -35,7 +37,7 @@ def schema_for(kind: str) -> Schema:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": f"A pathgrader {kind} exercise",
         "required": ["kind"],
-        **_mapping({"kind": {"enum": [kind]}} | part | {"parts": parts}),
+        **_mapping({"kind": {"enum": [kind]}, "name": NAME} | part | {"parts": parts}),
     }
 
 

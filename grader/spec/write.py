@@ -1,9 +1,82 @@
-"""Writes cases back in the spec's own format."""
+"""Writes exercises and cases back in the spec's own format."""
 
-from typing import Any
+from typing import Any, Literal
 
-from grader.exercise import Case
+from grader.errors import GraderError
+from grader.exercise import Case, Exercise
 from grader.puzzles.base import Keys
+
+# Which cases a written spec has. "recipes" is the visible ones, plus each `generate` entry as a visible one,
+# to be drawn from some other seed than the secret one.
+Contents = Literal["everything", "visible", "recipes"]
+
+
+def spec_of(parts: list[Exercise], contents: Contents) -> Keys:
+    each = [_keys(part, contents) for part in parts]
+    if parts[0].name == parts[0].folder:
+        return {"name": parts[0].folder} | each[0]
+    shared = _common(each)
+    names = [part.name.removeprefix(f"{part.folder}/") for part in parts]
+    own = {name: _less(keys, shared) for name, keys in zip(names, each, strict=True)}
+    return {"name": parts[0].folder} | shared | {"parts": own}
+
+
+def _keys(exercise: Exercise, contents: Contents) -> Keys:
+    kept = [
+        c
+        for c in exercise.cases
+        if not c.hidden or contents == "everything" or (c.recipe and contents == "recipes")
+    ]
+    if not kept:
+        raise GraderError(
+            f"every case of {exercise.name} is hidden; students need one to check their work on"
+        )
+    points = exercise.scale * sum(case.points for case in kept)
+    left_out = exercise.hidden_points + exercise.scale * sum(case.points for case in exercise.cases) - points
+    entries = _entries(kept, contents)
+    defaults = {
+        key: value for key, value in _common(entries).items() if key in ("legend", "moves", "cut_corners")
+    }
+    keys = {
+        "title": exercise.title,
+        "kind": exercise.kind,
+        "task": exercise.task,
+        "submit": exercise.submit,
+        "call": str(exercise.call),
+        "answer": exercise.answer,
+        "packages": list(exercise.packages),
+        "provide": list(exercise.provided),
+        "limits": {"memory_mb": exercise.memory_mb}
+        | ({"seconds": exercise.seconds} if exercise.seconds else {}),
+        "credit": exercise.credit,
+        "points": None if exercise.points is None else round(points, 9),
+        "hidden_points": round(left_out, 9) or None,
+        "defaults": defaults,
+        "cases": [_less(entry, defaults) for entry in entries],
+    }
+    return {key: value for key, value in keys.items() if value not in (None, [], {})}
+
+
+def _entries(cases: list[Case], contents: Contents) -> list[Keys]:
+    entries: dict[object, Keys] = {}
+    for case in cases:
+        worth = {"points": case.points} if case.points != 1 else {}
+        if contents == "recipes" and case.recipe:
+            name = f"drawn{len(entries) + 1}" if case.hidden else case.recipe.name
+            entries.setdefault(case.recipe.name, {"name": name} | case.recipe.keys | worth)
+        else:
+            entries[case] = case_entry(case, {}) | worth | ({"hidden": True} if case.hidden else {})
+    return list(entries.values())
+
+
+def _common(mappings: list[Keys]) -> Keys:
+    return {
+        key: value for key, value in mappings[0].items() if all(other.get(key) == value for other in mappings)
+    }
+
+
+def _less(keys: Keys, shared: Keys) -> Keys:
+    return {key: value for key, value in keys.items() if key not in shared}
 
 
 def case_entry(case: Case, defaults: Keys) -> Keys:

@@ -1,0 +1,93 @@
+"""What each platform needs in order to grade an assignment, with the harness itself inside."""
+
+import io
+import zipfile
+from importlib import metadata
+from pathlib import Path
+from string import Template
+
+import reference
+from grader.authoring.files import Files, files_in
+from grader.authoring.handout import handout, specs
+from grader.exercise import Assignment
+from grader.reports.platforms import gradescope_fault
+
+LAUNCHER = (
+    b"import sys\n\nfrom grader.cli.main import main\n\nif __name__ == '__main__':\n    sys.exit(main())\n"
+)
+SCRIPTS = ("setup.sh", "run_autograder", "autograder.py")
+ZIP_TIME = (2020, 1, 1, 0, 0, 0)  # so that one assignment always gives the same zip
+
+
+class Blanks(Template):
+    delimiter = "@@"  # the shell and both CI systems have a use for $
+
+
+def package(assignment: Assignment, platform: str, min_score: float) -> Files:
+    if platform == "gradescope":
+        # Written out in full, so that nothing is drawn, or can go missing, on the platform.
+        exercise = _under("assignment", specs(assignment, "everything"))
+        scripts = {
+            name: _template(name, compilers=_compilers(assignment)) for name in ("setup.sh", "run_autograder")
+        }
+        return (
+            scripts | {"fault.json": gradescope_fault().encode()} | exercise | _harness("harness", assignment)
+        )
+    public = handout(assignment, "recipes")
+    if platform == "classroom50":
+        return (
+            {"autograder.py": _template("autograder.py")}
+            | _under("assignment", public)
+            | _harness("harness", assignment)
+        )
+    name = {"github": ".github/workflows/grade.yml", "gitlab": ".gitlab-ci.yml"}[platform]
+    workflow = _template(f"{platform}.yml", min_score=f"{min_score:g}")
+    return public | {name: workflow} | _harness(".grader", assignment)
+
+
+def as_zip(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name, ZIP_TIME)
+            member.create_system, member.external_attr = 3, (0o100755 if name in SCRIPTS else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _harness(folder: str, assignment: Assignment) -> Files:
+    """A folder that runs as `python FOLDER`. The bundled exercises lie outside both packages, and stay behind."""
+    files = _under("grader", files_in(Path(__file__).parents[1])) | _under(
+        "reference", files_in(Path(reference.__file__).parent)
+    )
+    requirements = "".join(f"{line}\n" for line in _requirements(assignment)).encode()
+    return _under(
+        folder,
+        files | {"__main__.py": LAUNCHER, "requirements.txt": requirements, ".gitignore": b"__pycache__/\n"},
+    )
+
+
+def _requirements(assignment: Assignment) -> list[str]:
+    declared = metadata.requires("pathgrader") or ()
+    own = [line for line in declared if "extra ==" not in line and not line.startswith("pytest")]
+    imported = {
+        package.partition(".")[0] for exercise in assignment.exercises for package in exercise.packages
+    }
+    known = metadata.packages_distributions() if imported else {}
+    return own + sorted({name for package in imported for name in known.get(package, ())})
+
+
+def _compilers(assignment: Assignment) -> str:
+    needed = {".c": "gcc", ".cpp": "g++"}
+    return " ".join(
+        sorted({needed.get(Path(exercise.submit).suffix, "") for exercise in assignment.exercises} - {""})
+    )
+
+
+def _template(name: str, **blanks: str) -> bytes:
+    text = (Path(__file__).with_name("templates") / f"{name}.txt").read_text("utf-8")
+    return Blanks(text).substitute(blanks).encode()
+
+
+def _under(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": data for name, data in files.items()}

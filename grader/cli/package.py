@@ -1,0 +1,27 @@
+"""`grader package`: bundle an assignment for a platform."""
+
+from argparse import Namespace
+
+from grader.authoring.files import write_new
+from grader.authoring.package import as_zip, package
+from grader.cli.console import notice
+from grader.spec.load import load
+
+NEXT_STEP = {
+    "gradescope": "Upload it under Configure Autograder. It holds the hidden cases, so keep it from students.",
+    "github": "Commit it as the template repository.",
+    "gitlab": "Commit it as the template repository.",
+    "classroom50": "Commit it as CLASSROOM/autograders/ASSIGNMENT in your classroom50 repository.",
+}
+
+
+def run(arguments: Namespace) -> int:
+    files = package(load(arguments.spec, arguments.seed), arguments.platform, arguments.min_score)
+    out = arguments.out
+    if arguments.platform == "gradescope":
+        out = out / "autograder.zip" if out.is_dir() else out
+        write_new(out.parent, {out.name: as_zip(files)})
+    else:
+        write_new(out, files)
+    notice(f"Wrote {out}. {NEXT_STEP[arguments.platform]}")
+    return 0

@@ -1,0 +1,44 @@
+"""Annotations for GitHub Actions, on the student's own file and line."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from grader.exercise import Exercise
+from grader.reports.data import label
+from grader.reports.feedback import account, distinct_failures
+from grader.results import CaseResult, Results
+
+MOST_ANNOTATIONS = 10  # a step; GitHub drops the rest
+IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+IN_PROPERTY = IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def annotations(results: Results, solvers: dict[str, Path], workspace: Path) -> Iterator[str]:
+    """`solvers` says where each exercise's file lies, by the exercise's name."""
+    (graded,) = results.submissions
+    failures = distinct_failures(graded) or [result for result in graded.cases if not result.full_marks]
+    for result in sorted(failures, key=lambda each: not each.judgement.hint)[:MOST_ANNOTATIONS]:
+        properties = {}
+        if solver := solvers.get(result.exercise.name):
+            file, line = _position(result, solver)
+            properties = {"file": Path(os.path.relpath(file, workspace)).as_posix(), "line": str(line)}
+        properties["title"] = f"{label(result, results)}: {result.judgement.verdict}"
+        listed = ",".join(f"{key}={value.translate(IN_PROPERTY)}" for key, value in properties.items())
+        yield f"::error {listed}::{account(result).translate(IN_MESSAGE)}"
+
+
+def _position(result: CaseResult, solver: Path) -> tuple[Path, int]:
+    exercise = result.exercise
+    for frame in reversed(result.judgement.frames):
+        beside = os.path.relpath(frame.file, PurePosixPath(exercise.submit).parent)
+        if (file := solver if frame.file == exercise.submit else solver.parent / beside).is_file():
+            return file, frame.line
+    return solver, _definition(exercise, solver)
+
+
+def _definition(exercise: Exercise, solver: Path) -> int:
+    sign = f"def {exercise.call.function}(".encode()
+    return next(
+        (number for number, line in enumerate(solver.read_bytes().splitlines(), 1) if sign in line), 1
+    )
