@@ -1,7 +1,9 @@
 """Runs the reference on a puzzle, within stated limits."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 import reference
@@ -40,6 +42,10 @@ class Budgeted:
 
 
 def solve(puzzle: Puzzle, task: str = "optimal", need_optimum: bool = False) -> Solution:
+    if task == "heuristic" and puzzle.size > CHEAP_STATES:
+        raise OutOfReach(
+            f"a heuristic is checked on every state, and the limit is {CHEAP_STATES:,}; make the puzzle smaller"
+        )
     if task == "any" and not need_optimum:
         if puzzle.size * puzzle.branching > 8 * CHEAP_STATES:
             return _solution(puzzle, puzzle.any_path(bounded(puzzle)))._replace(optimal=False)
@@ -61,7 +67,49 @@ def solve(puzzle: Puzzle, task: str = "optimal", need_optimum: bool = False) -> 
 def case_for(exercise: Exercise, puzzle: Puzzle) -> Case:
     """A puzzle of our own making, as the exercise would grade it."""
     solution = solve(puzzle, exercise.task)
-    return Case("counterexample", puzzle, solution, exercise.seconds or default_seconds(puzzle, solution))
+    seconds = exercise.seconds or default_seconds(puzzle, solution)
+    return Case(
+        "counterexample",
+        puzzle,
+        solution,
+        seconds,
+        budgets=budgets(puzzle, exercise.strategy, exercise.max_expansions),
+    )
+
+
+@lru_cache(maxsize=256)
+def fewest_states(puzzle: Puzzle) -> int:
+    path = reference.breadth_first(puzzle)
+    return len(path.states) if path else 0
+
+
+def expansions(puzzle: Puzzle, strategy: str | None, h: Callable[[State], float] | None = None) -> int:
+    """How many states a strategy expands with the least lucky tie-breaking, so that no right solver needs more."""
+    estimate = h or (puzzle.h if strategy in (None, "astar") else lambda _: 0)
+    expanded = []
+
+    def successors(state: State) -> Sequence[Step]:
+        expanded.append(state)
+        steps = puzzle.successors(state)
+        return [(child, action, 1) for child, action, _ in steps] if strategy in ("bfs", "iddfs") else steps
+
+    def priority(state: State, paid: float) -> float:
+        if not puzzle.is_goal(state):
+            return paid + estimate(state)
+        return math.inf if strategy == "dfs" else paid * (1 + 1e-9)
+
+    problem = SimpleNamespace(
+        initial=puzzle.initial, is_goal=puzzle.is_goal, h=estimate, successors=successors
+    )
+    reference.best_first(problem, priority)
+    return len(expanded)
+
+
+def budgets(puzzle: Puzzle, strategy: str | None, written: Sequence[int | str]) -> tuple[int, ...]:
+    base = expansions(puzzle, strategy) if any(isinstance(each, str) for each in written) else 0
+    return tuple(
+        math.ceil(round(float(each[:-1]) * base, 6)) if isinstance(each, str) else each for each in written
+    )
 
 
 def every_path(puzzle: Puzzle) -> Iterator[reference.Path]:

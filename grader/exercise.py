@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.errors import GraderError
 from grader.puzzles.base import Keys, Place, Puzzle
+from grader.words import suggestion
 
 
 class Call(NamedTuple):
@@ -13,7 +15,18 @@ class Call(NamedTuple):
     function: str
     arguments: tuple[str, ...]
 
+    @property
+    def is_program(self) -> bool:
+        """`call: stdin`: the submission is run whole."""
+        return self.function == "stdin" and not self.arguments
+
+    @property
+    def has_problem(self) -> bool:
+        return "problem" in self.arguments
+
     def __str__(self) -> str:
+        if self.is_program:
+            return "stdin"
         return f"{self.module + '.' if self.module else ''}{self.function}({', '.join(self.arguments)})"
 
 
@@ -43,6 +56,7 @@ class Case:
     hidden: bool = False
     points: float = 1
     recipe: Recipe | None = None
+    budgets: tuple[int, ...] = ()  # of expansions
 
     @property
     def optimal_cost(self) -> float | None:
@@ -69,6 +83,17 @@ class Exercise:
     defaults: Keys = field(default_factory=dict)
     seconds: float | None = None  # if the spec sets it
     hidden_points: float = 0  # of cases that a handout left out
+    strategy: str | None = None
+    max_expansions: tuple[int | str, ...] = ()  # as the spec has them: counts, and multiples such as "1.5x"
+
+    @property
+    def is_compiled(self) -> bool:
+        return not self.submit.endswith(".py")
+
+    @property
+    def counts_steps(self) -> bool:
+        """These strategies promise the fewest steps, whatever those cost."""
+        return self.strategy in ("bfs", "iddfs")
 
     @property
     def scale(self) -> float:
@@ -94,6 +119,14 @@ class Assignment:
                 points = exercise.scale * sum(case.points for case in cases)
                 exercises.append(replace(exercise, cases=cases, points=points, hidden_points=0))
         return replace(self, exercises=tuple(exercises))
+
+    def only_named(self, name: str) -> "Assignment":
+        """A case's name may be given with its part, or its whole exercise, before it."""
+        chosen = self.only(lambda exercise, case: f"/{exercise.name}/{case.name}".endswith(f"/{name}"))
+        if not chosen.exercises:
+            names = dict.fromkeys(case.name for exercise in self.exercises for case in exercise.cases)
+            raise GraderError(f"there is no case `{name}`; {suggestion(name, names)}")
+        return chosen
 
     @property
     def case_count(self) -> int:

@@ -1,7 +1,7 @@
 """Points, worked out last and from verdicts alone."""
 
 from grader.exercise import Case, Exercise
-from grader.judge.verdicts import Judgement
+from grader.judge.verdicts import FULL, Judgement
 from grader.results import CaseResult
 
 NO_PATH_ANYWHERE = (
@@ -11,15 +11,16 @@ NO_PATH_ANYWHERE = (
 
 def scored(exercise: Exercise, judgements: dict[int, Judgement]) -> list[CaseResult]:
     pairs = [(case, judgements[index]) for index, case in enumerate(exercise.cases)]
-    scale = exercise.scale
+    scale, credit = exercise.scale, exercise.credit | {FULL: 1}
     never_solves = _never_solves(pairs)
     results = []
     for case, judgement in pairs:
-        share: float | None = exercise.credit[judgement.credit] if judgement.credit else 0
+        share: float | None = credit[judgement.credit] * judgement.share if judgement.credit else 0
         if judgement.verdict == "ungraded":
             share = None
-        elif judgement.verdict == "pass" and never_solves and case.solution.path is None:
-            judgement = judgement._replace(message=NO_PATH_ANYWHERE)
+        elif never_solves and case.solution.path is None:
+            share = 0
+            judgement = judgement._replace(message=judgement.message or NO_PATH_ANYWHERE)
         elif judgement.verdict == "pass":
             share = 1
         worth = case.points * scale

@@ -1,19 +1,40 @@
 """Search algorithms over one small protocol, short enough to show in class."""
 
+from collections.abc import Callable
+
+from reference.beams import beam, iterative_widening
 from reference.counting import all_paths, count_optimal_paths
-from reference.informed import astar, greedy, uniform_cost
-from reference.problem import Path, Problem, same_cost
-from reference.uninformed import breadth_first, depth_first
+from reference.informed import astar, best_first, greedy, uniform_cost
+from reference.problem import Path, Problem, Watcher, same_cost
+from reference.uninformed import breadth_first, depth_first, iterative_deepening, random_walk
+
+ALGORITHMS: dict[str, Callable[[Problem, Watcher], Path | None]] = {
+    "bfs": breadth_first,
+    "dfs": depth_first,
+    "iddfs": iterative_deepening,
+    "widening": iterative_widening,
+    "beam": beam,
+    "random": random_walk,
+    "greedy": greedy,
+    "ucs": uniform_cost,
+    "astar": astar,
+}
 
 __all__ = [
+    "ALGORITHMS",
     "Path",
     "Problem",
     "all_paths",
     "astar",
+    "beam",
+    "best_first",
     "breadth_first",
     "count_optimal_paths",
     "depth_first",
     "greedy",
+    "iterative_deepening",
+    "iterative_widening",
+    "random_walk",
     "same_cost",
     "uniform_cost",
 ]

@@ -4,17 +4,22 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 from itertools import count
 
-from reference.problem import Path, Problem, State, path_to
+from reference.problem import Path, Problem, State, Watcher, path_to, unwatched
 
 
-def best_first(problem: Problem, priority: Callable[[State, float], float]) -> Path | None:
+def best_first(
+    problem: Problem, priority: Callable[[State, float], float], watch: Watcher = unwatched
+) -> Path | None:
     """Always expand the state of lowest priority(state, cost so far); the oldest wins a tie."""
     arrival = count()
-    frontier: list[tuple[float, int, State]] = [(0, next(arrival), problem.initial)]
+    frontier: list[tuple[float, int, State]] = [
+        (priority(problem.initial, 0), next(arrival), problem.initial)
+    ]
     parents: dict[State, State] = {problem.initial: None}
     paid: dict[State, float] = {problem.initial: 0}
     expanded = set()
     while frontier:
+        watch(frontier)
         _, _, state = heappop(frontier)
         if state in expanded:
             continue
@@ -29,16 +34,16 @@ def best_first(problem: Problem, priority: Callable[[State, float], float]) -> P
     return None
 
 
-def uniform_cost(problem: Problem) -> Path | None:
+def uniform_cost(problem: Problem, watch: Watcher = unwatched) -> Path | None:
     """The cheapest path (Dijkstra's algorithm)."""
-    return best_first(problem, lambda state, paid: paid)
+    return best_first(problem, lambda state, paid: paid, watch)
 
 
-def astar(problem: Problem) -> Path | None:
+def astar(problem: Problem, watch: Watcher = unwatched) -> Path | None:
     """The cheapest path, with less work the better the estimate is."""
-    return best_first(problem, lambda state, paid: paid + problem.h(state))
+    return best_first(problem, lambda state, paid: paid + problem.h(state), watch)
 
 
-def greedy(problem: Problem) -> Path | None:
+def greedy(problem: Problem, watch: Watcher = unwatched) -> Path | None:
     """Some path, often soon: head for whatever looks nearest to a goal."""
-    return best_first(problem, lambda state, paid: problem.h(state))
+    return best_first(problem, lambda state, paid: problem.h(state), watch)

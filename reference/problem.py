@@ -1,11 +1,13 @@
 """What every algorithm here is given, and what it gives back."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 State = Any  # anything hashable
 Step = tuple[State, Any, float]  # next state, action, cost
+# Shown the frontier before each step: tuples that end with a state. Used to trace a search.
+Watcher = Callable[[Iterable[tuple[Any, ...]]], None]
 
 
 class Problem(Protocol):
@@ -24,6 +26,10 @@ class Problem(Protocol):
 class Path(NamedTuple):
     states: list[State]
     cost: float
+
+
+def unwatched(frontier: object) -> None:
+    """The watcher of a search that nobody is tracing."""
 
 
 def same_cost(a: float, b: float) -> bool:

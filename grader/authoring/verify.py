@@ -12,6 +12,7 @@ from grader.authoring import samples
 from grader.authoring.handout import solved_by_starter
 from grader.diagnosis.bugs import Bug, Solver, caught
 from grader.diagnosis.catalogue import bugs_in
+from grader.diagnosis.impostors import impostors
 from grader.diagnosis.search_bugs import LOOKED_UP
 from grader.diagnosis.shrink import first, shrunk
 from grader.diagnosis.variations import VARIATIONS, Workshop
@@ -102,8 +103,9 @@ class _Holes:
             if part.kind not in VARIATIONS:
                 continue
             workshop = Workshop(part)
-            bugs = dict.fromkeys(bug for case in part.cases for bug in bugs_in(case.puzzle, part.task))
+            bugs = dict.fromkeys(bug for case in part.cases for bug in bugs_in(case.puzzle, part))
             # Look-ups come last, so that their case differs from every visible one suggested before it.
+            bugs |= dict.fromkeys(impostors(part))
             faulty = [
                 (bug, solver)
                 for bug in sorted(bugs, key=lambda bug: bug is LOOKED_UP)
@@ -121,7 +123,11 @@ class _Holes:
         part = self._parts[index]
 
         def catches(case: Case) -> bool:
-            return bool(case.points) and bug in bugs_in(case.puzzle, part.task) and caught(solver, part, case)
+            return (
+                bool(case.points)
+                and bug in (*bugs_in(case.puzzle, part), *impostors(part))
+                and caught(solver, part, case)
+            )
 
         def would_do(case: Case) -> bool:
             return catches(case) and self._with(case, part) is not None

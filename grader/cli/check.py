@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.cli.console import Progress, emit, notice, report_ungraded
-from grader.errors import GraderError
 from grader.exercise import Assignment
 from grader.grading.schedule import Grading
 from grader.intake.staging import solver_files
@@ -19,7 +18,6 @@ from grader.reports.formats import for_student
 from grader.results import Results
 from grader.sandbox.box import Policy
 from grader.spec.load import load
-from grader.words import suggestion
 
 SUMMARY_BYTES = 900_000  # GitHub takes 1 MiB a step
 
@@ -28,7 +26,7 @@ def run(arguments: Namespace) -> int:
     deadline = time.monotonic() + arguments.within if arguments.within else None
     assignment = load(arguments.spec, arguments.seed)
     if arguments.case:
-        assignment = _only_case(assignment, arguments.case)
+        assignment = assignment.only_named(arguments.case)
     submission = own_submission(arguments.submission)
     results = checked(assignment, submission, arguments.sandbox, arguments.jobs, deadline, not arguments.case)
     (graded,) = results.submissions
@@ -71,15 +69,6 @@ def checked(
         notice("Note: this machine has no sandbox, so your code ran with your own rights.")
     # Nobody stands by to decide what an unreadable submission is worth.
     return replace(results, submissions=[replace(each, held=None) for each in results.submissions])
-
-
-def _only_case(assignment: Assignment, name: str) -> Assignment:
-    """A name may be given with its part, or its whole exercise, before it."""
-    chosen = assignment.only(lambda exercise, case: f"/{exercise.name}/{case.name}".endswith(f"/{name}"))
-    if not chosen.exercises:
-        names = dict.fromkeys(case.name for exercise in assignment.exercises for case in exercise.cases)
-        raise GraderError(f"there is no case `{name}`; {suggestion(name, names)}")
-    return chosen
 
 
 def _command(arguments: Namespace) -> str:

@@ -127,6 +127,19 @@ def parser() -> argparse.ArgumentParser:
     solve.add_argument("--goal", metavar="ROW,COL", type=_cell, help="for a maze file")
     solve.add_argument("--moves", choices=["orthogonal", "octile", "king", "knight"], help="for a maze file")
 
+    solve.add_argument("--case", metavar="NAME", help="only this case of the spec")
+    showing = solve.add_mutually_exclusive_group()
+    showing.add_argument(
+        "--algorithm",
+        metavar="NAME",
+        type=str.lower,
+        help="bfs, dfs, iddfs, widening, beam, random, greedy, ucs or astar",
+    )
+    showing.add_argument("--compare", action="store_true", help="cost and expansions of every algorithm")
+    showing.add_argument("--all", action="store_true", help="list every solution")
+    solve.add_argument("--trace", action="store_true", help="show the frontier at each step")
+    solve.add_argument("--svg", metavar="FILE", type=Path, help="draw the search")
+
     schema = command("schema", "print a kind's JSON Schema, for an editor", spec=None)
     schema.add_argument("kind", metavar="KIND", help="maze or river")
 

@@ -4,14 +4,16 @@ import sys
 from argparse import Namespace
 from typing import NamedTuple
 
+import reference
 from grader import canonical
 from grader.errors import GraderError
 from grader.exercise import Solution
 from grader.puzzles.base import FlawedPuzzle, Keys, Puzzle, Setting
 from grader.puzzles.maze import Maze
 from grader.puzzles.maze_files import is_numbered
-from grader.reports.solutions import Solved, formatted, written
+from grader.reports.solutions import Searched, Solved, formatted, formatted_searches, written
 from grader.spec.files import read_text
+from grader.words import suggestion
 
 CS50_LEGEND = {"start": "A", "goal": "B"}
 
@@ -28,10 +30,18 @@ def run(arguments: Namespace) -> int:
     is_spec = arguments.spec.is_dir() or arguments.spec.suffix.lower() in (".yaml", ".yml", ".json")
     try:
         items = _from_spec(arguments) if is_spec else [_from_maze_file(arguments)]
-        if not is_spec and items[0].form == "numbers" and arguments.format == "table":
-            print(written(_path(items[0])))
+        if arguments.compare or arguments.algorithm or arguments.trace or arguments.svg:
+            _teach(items, arguments)
+        elif not is_spec and items[0].form == "numbers" and arguments.format == "table":
+            for solved in (
+                _every(items[0]) if arguments.all else [Solved("", "", None, None, _path(items[0]))]
+            ):
+                print(written(solved.path))
         else:
-            sys.stdout.write(formatted([_solved(item) for item in items], arguments.format))
+            cases = [
+                solved for item in items for solved in (_every(item) if arguments.all else [_solved(item)])
+            ]
+            sys.stdout.write(formatted(cases, arguments.format))
     except canonical.OutOfReach as error:
         raise GraderError(f"{arguments.spec}: {error}") from None
     return 0
@@ -46,6 +56,51 @@ def _solved(item: Item) -> Solved:
     return Solved(item.exercise, item.name, item.solution.cost, count, _path(item))
 
 
+def _every(item: Item) -> list[Solved]:
+    paths = (
+        sorted(canonical.every_path(item.puzzle), key=lambda path: path.cost) if item.solution.path else []
+    )
+    found = [
+        _found(item, path)._replace(name=f"{item.name} #{number}") for number, path in enumerate(paths, 1)
+    ]
+    return found or [_found(item, None)]
+
+
+def _found(item: Item, path: reference.Path | None) -> Solved:
+    places = [item.puzzle.place(state) for state in path.states] if path else None
+    return Solved(
+        item.exercise,
+        item.name,
+        path.cost if path else None,
+        None,
+        places and item.puzzle.write(places, item.form),
+    )
+
+
+def _teach(items: list[Item], arguments: Namespace) -> None:
+    from grader import lessons
+    from grader.authoring.files import write_new
+    from grader.reports.svg import svg
+
+    if arguments.algorithm not in (None, *reference.ALGORITHMS):
+        raise GraderError(
+            f"there is no algorithm `{arguments.algorithm}`; {suggestion(arguments.algorithm, reference.ALGORITHMS)}"
+        )
+    if arguments.svg and (len(items) > 1 or arguments.compare):
+        raise GraderError("--svg draws one search of one case; choose them with --algorithm and --case")
+    rows = []
+    for item in items:
+        default = "bfs" if item.puzzle.unit_costs else "ucs"
+        for name in reference.ALGORITHMS if arguments.compare else [arguments.algorithm or default]:
+            search = lessons.run(item.puzzle, name, arguments.trace)
+            rows.append(
+                Searched(_found(item, search.path), name, len(search.order), search.finished, search.trace)
+            )
+            if arguments.svg:
+                write_new(arguments.svg.parent, {arguments.svg.name: svg(item.puzzle, search).encode()})
+    sys.stdout.write(formatted_searches(rows, arguments.format, arguments.compare))
+
+
 def _overrides(arguments: Namespace) -> Keys:
     return {key: value for key in ("start", "goal", "moves") if (value := getattr(arguments, key))}
 
@@ -55,7 +110,8 @@ def _from_spec(arguments: Namespace) -> list[Item]:
 
     if _overrides(arguments):
         raise GraderError("--start, --goal and --moves are for a maze file; a spec sets them for each case")
-    exercises = load(arguments.spec, arguments.seed).exercises
+    assignment = load(arguments.spec, arguments.seed)
+    exercises = (assignment.only_named(arguments.case) if arguments.case else assignment).exercises
     return [
         Item(e.name, case.name, case.puzzle, case.solution, e.answer) for e in exercises for case in e.cases
     ]

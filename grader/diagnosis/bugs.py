@@ -59,6 +59,7 @@ class Bug:
     tasks: tuple[str, ...] = ("any", "optimal", "all")
     # Some evidence also arises by chance. Then it counts only if it fits every failure of the same verdict.
     circumstantial = False
+    is_in_the_order = False  # of expansions, which a `strategy` checks directly
     needs_contrast = False  # "no solution" everywhere is no evidence of it
     only_unsolvable = False  # it is told only to a solver that passes the solvable cases
 

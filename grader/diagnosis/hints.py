@@ -31,7 +31,7 @@ def habits_of(exercise: Exercise, files: dict[str, bytes]) -> frozenset[str]:
     code = (
         data[:50_000]
         for name, data in files.items()
-        if name.endswith(".py") and name not in exercise.provided
+        if name.endswith((".py", ".c", ".cpp")) and name not in exercise.provided
     )
     source = re.sub(rb'#[^\n"\']*\n|"""(?s:.*?)"""', b"\n", b"\n".join(code)[:50_000])
     return frozenset(name for name, pattern in HABITS.items() if pattern.search(source))
@@ -41,7 +41,7 @@ def habits_of(exercise: Exercise, files: dict[str, bytes]) -> frozenset[str]:
 def suspects(exercise: Exercise, case: Case, judgement: Judgement, habits: frozenset[str]) -> list[Bug]:
     """The bugs that one failure, taken alone, fits."""
     failure = Failure(exercise, case, judgement, habits)
-    return [bug for bug in bugs_in(case.puzzle, exercise.task) if bug.fits(failure)]
+    return [bug for bug in bugs_in(case.puzzle, exercise) if bug.fits(failure)]
 
 
 def hinted(
@@ -71,7 +71,7 @@ def hinted(
         return not any(
             bug.would_fail(exercise, case)
             for case in passed[: 2 * MOST_CASES]
-            if bug in bugs_in(case.puzzle, exercise.task)
+            if bug in bugs_in(case.puzzle, exercise)
         )
 
     standing = set(filter(stands, support))

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 from typing import Any
 
 import reference
+from grader.canonical import fewest_states
 from grader.diagnosis.bugs import Bug, Fails, Failure, Garbling, Paths, Solver, right_paths
 from grader.exercise import Case, Exercise
 from grader.puzzles.base import Malformed, Place, Puzzle, collection
-from reference.informed import best_first
 from reference.problem import State
 
 # Expansions a second: more than any Python solver makes, and fewer than the slowest does.
@@ -93,6 +93,7 @@ class DepthFirst(Bug):
         "For a shortest path take the oldest (popleft), or the cheapest."
     )
     tasks = ("optimal",)
+    is_in_the_order = True
 
     def fits(self, failure: Failure) -> bool:
         return (
@@ -107,10 +108,11 @@ class CostsIgnored(Bug):
     name = "costs ignored"
     hint = "Your path has the fewest steps, but not the least cost. Order the frontier by the cost so far."
     tasks = ("optimal",)
+    is_in_the_order = True
     circumstantial = True
 
     def fits(self, failure: Failure) -> bool:
-        return failure.verdict == "suboptimal" and len(failure.places) == _fewest_states(failure.case.puzzle)
+        return failure.verdict == "suboptimal" and len(failure.places) == fewest_states(failure.case.puzzle)
 
     def would_fail(self, exercise: Exercise, case: Case) -> bool:
         return _shortest_is_never_cheapest(case.puzzle)
@@ -127,13 +129,7 @@ def _shortest_is_never_cheapest(puzzle: Puzzle) -> bool:
         (child, None, cost + 1e-7) for child, _, cost in puzzle.successors(state)
     ]
     path = reference.uniform_cost(tolled)
-    return path is not None and len(path.states) > _fewest_states(puzzle)
-
-
-@lru_cache(maxsize=256)
-def _fewest_states(puzzle: Puzzle) -> int:
-    path = reference.breadth_first(puzzle)
-    return len(path.states) if path else 0
+    return path is not None and len(path.states) > fewest_states(puzzle)
 
 
 class GoalOnPush(Bug):
@@ -143,6 +139,7 @@ class GoalOnPush(Bug):
         "not when it goes on: a cheaper last step may still turn up."
     )
     tasks = ("optimal",)
+    is_in_the_order = True
     circumstantial = True
 
     def fits(self, failure: Failure) -> bool:
@@ -163,7 +160,8 @@ class GoalOnPush(Bug):
         def solver(exercise: Exercise, case: Case) -> Paths:
             puzzle = case.puzzle
             return _found(
-                puzzle, best_first(puzzle, lambda state, paid: -1 if puzzle.is_goal(state) else paid)
+                puzzle,
+                reference.best_first(puzzle, lambda state, paid: -1 if puzzle.is_goal(state) else paid),
             )
 
         return [solver]
@@ -176,6 +174,7 @@ class Overestimate(Bug):
         "true remaining cost, or a state is closed before its cheapest route is known."
     )
     tasks = ("optimal",)
+    is_in_the_order = True
 
     def fits(self, failure: Failure) -> bool:
         return failure.verdict == "suboptimal" and {"priority", "estimate"} <= failure.habits
@@ -183,7 +182,9 @@ class Overestimate(Bug):
     def solvers(self) -> list[Solver]:
         def solver(exercise: Exercise, case: Case) -> Paths:
             puzzle = case.puzzle
-            return _found(puzzle, best_first(puzzle, lambda state, paid: paid + 3 * puzzle.h(state)))
+            return _found(
+                puzzle, reference.best_first(puzzle, lambda state, paid: paid + 3 * puzzle.h(state))
+            )
 
         return [solver]
 

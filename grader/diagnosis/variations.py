@@ -68,5 +68,8 @@ class Workshop:
                         yield case
 
     def _serves_the_call(self, puzzle: Puzzle) -> bool:
-        arguments = self._exercise.call.arguments
-        return puzzle.arguments().keys() >= set(arguments) and not any(map(puzzle.unfit, arguments))
+        call = self._exercise.call
+        arguments = call.arguments
+        return puzzle.arguments().keys() >= set(arguments) - {"problem", "state"} and not any(
+            map(puzzle.unfit, (*arguments, *["stdin"] * call.is_program))
+        )

@@ -17,9 +17,9 @@ from grader.exercise import Case, Exercise
 from grader.grading.runner import Done
 from grader.judge.verdicts import Frame, Judgement
 from grader.out import replace_file
-from grader.puzzles import KINDS
-from grader.puzzles.base import Setting
+from grader.puzzles import puzzle
 from grader.sandbox.probe import Proof
+from grader.sandbox.toolchain import compiler_for
 
 Example = tuple[Case, Judgement]
 
@@ -43,7 +43,7 @@ class Cache:
         self._file, self._contained = file, contained
         self._stored: dict[str, dict[str, Any]] = {}
         self._used: set[str] = set()
-        self._case_key = cache(lambda case: digest(case.puzzle.keys, case.seconds))
+        self._case_key = cache(lambda case: digest(case.puzzle.keys, case.seconds, case.budgets))
         self._exercise_key = cache(self._describe)
         file.parent.mkdir(parents=True, exist_ok=True)
         self._journal = file.open("a+b", buffering=0)
@@ -73,7 +73,7 @@ class Cache:
         """False where it was never looked for."""
         stored = self._get(self._key(exercise, files)).get(self._example_key(exercise), False)
         return stored and (
-            canonical.case_for(exercise, KINDS[exercise.kind].from_spec(stored[0], Setting())),
+            canonical.case_for(exercise, puzzle(exercise.kind, stored[0])),
             _unpacked(stored[1]),
         )
 
@@ -118,14 +118,15 @@ class Cache:
             "seconds",
         )
         fields = {name: value for name, value in vars(exercise).items() if name not in about_scoring}
-        return digest(harness_digest(), sys.version, self._contained, fields, _versions(exercise.packages))
+        return digest(harness_digest(), sys.version, self._contained, fields, _versions(exercise))
 
 
-def _versions(packages: tuple[str, ...]) -> list[object]:
-    """When each package was installed, which is quicker to learn than its version."""
+def _versions(exercise: Exercise) -> list[object]:
+    """When each package, or the compiler, was installed, which is quicker to learn than its version."""
     from importlib.util import find_spec
 
-    origins = [getattr(find_spec(package.partition(".")[0]), "origin", None) for package in packages]
+    origins = [getattr(find_spec(package.partition(".")[0]), "origin", None) for package in exercise.packages]
+    origins += [compiler_for(Path(exercise.submit).suffix)] if exercise.is_compiled else []
     return [Path(origin).stat().st_mtime_ns for origin in origins if origin and Path(origin).is_file()]
 
 
@@ -145,5 +146,6 @@ def _unpacked(fields: dict[str, Any]) -> Judgement:
     return Judgement(**fields)._replace(
         answer=fields.get("answer", "").encode("latin-1"),
         frames=tuple(Frame(*frame) for frame in fields.get("frames", ())),
+        spot=tuple(fields["spot"]) if "spot" in fields else None,
         bugs=tuple(fields.get("bugs", ())),
     )

@@ -12,7 +12,8 @@ from grader.diagnosis.search_bugs import LOOKED_UP
 from grader.diagnosis.shrink import first, shrunk
 from grader.diagnosis.variations import VARIATIONS, Workshop
 from grader.exercise import Case, Exercise
-from grader.grading.runner import Runner, program_for, request_for
+from grader.grading import calls, programs
+from grader.grading.runner import Runner
 from grader.judge.verdicts import Judgement
 from grader.sandbox.job import Ending, SandboxFault
 from grader.sandbox.session import Session
@@ -21,7 +22,9 @@ SECONDS = 2
 TRIAL_SECONDS = 0.05  # for one small puzzle
 SMALL_ENOUGH = 16  # cells, or travellers
 # What was wrong, without where: the kind of exception, or the verb of the objection.
-MANNER = re.compile(r"(?:step|crossing) \d+ (\w+)|the path (\w+)|^(\w+Error)")
+MANNER = re.compile(
+    r"(?:step|crossing) \d+ (\w+)|the path (\w+)|^(\w+Error)|(could not have|budget|admissible|consistent)"
+)
 
 
 class Inquiry(NamedTuple):
@@ -47,7 +50,7 @@ class _Trials:
 
     def __init__(self, runner: Runner, exercise: Exercise, files: dict[str, bytes]) -> None:
         self._runner, self._exercise = runner, exercise
-        self._program = program_for(exercise, files)
+        self._program = calls.program_for(exercise, files)
         self._open = contextlib.ExitStack()
         self._session: Session | None = None
 
@@ -56,15 +59,19 @@ class _Trials:
         self._session = None
 
     def run(self, case: Case) -> Judgement:
+        sandbox = self._runner.sandbox(self._exercise)
+        if self._exercise.call.is_program:
+            program = programs.built(sandbox, self._exercise, self._program)
+            if isinstance(program, Judgement):
+                raise SandboxFault("the solver no longer builds")
+            self._program = program
+            return programs.run_case(sandbox, self._exercise, program, case, calls.answer_bytes(case))[0]
         if self._session is None:
-            sandbox = self._runner.sandbox(self._exercise.packages)
             self._session = self._open.enter_context(sandbox.session(self._program))
             if self._session.load().ending is not Ending.ANSWERED:
                 raise SandboxFault("the solver no longer loads")
-        judgement, facts = self._runner.call(
-            self._session, self._exercise, case, request_for(self._exercise, case)
-        )
-        if facts.ending not in (Ending.ANSWERED, Ending.RAISED):
+        judgement, ending = calls.call(self._session, self._exercise, case)
+        if ending not in (Ending.ANSWERED, Ending.RAISED):
             self.close()
         return judgement
 

@@ -59,7 +59,7 @@ class Record:
         if self._cache:
             self._cache.remember(self._assignment.exercises[job.exercise], job.files, done)
         self._note(job, done)
-        return [job._replace(cases=(case,)) for case in done.handed_back]
+        return [job._replace(cases=(case,), binary=done.binary) for case in done.handed_back]
 
     def _note(self, job: Job, done: Done) -> None:
         judgements = self._sheet[job.exercise]

@@ -5,7 +5,8 @@ import posixpath
 from grader.exercise import Assignment, Exercise
 from grader.intake.entries import Entry
 
-SOURCES = (".py", ".ipynb")
+SUFFIXES = {".py": (".py", ".ipynb"), ".c": (".c",), ".cpp": (".cpp", ".cc")}  # that can be each `submit`
+SOURCES = (".h", ".hpp", *(suffix for suffixes in SUFFIXES.values() for suffix in suffixes))
 MOST_COMPARED_BYTES = 5_000_000
 
 
@@ -16,7 +17,11 @@ def solvers(
     sources = _unclaimed(entries, exercise, assignment)
     if picked := [entry for entry in sources if entry.name == chosen]:
         return picked
-    sources = [entry for entry in sources if entry.name.lower().endswith(SOURCES)]
+    sources = [
+        entry
+        for entry in sources
+        if entry.name.lower().endswith(SUFFIXES[posixpath.splitext(exercise.submit)[1]])
+    ]
     in_own_folder = [entry for entry in sources if _folder(exercise) in _folders(entry)]
     wanted = _base(exercise.submit)
     for name in (wanted, f"{posixpath.splitext(wanted)[0]}.ipynb"):
@@ -30,7 +35,7 @@ def solvers(
     if len(own) == 1:
         return own
     # Among several, it is the one that defines the function.
-    sign = f"def {exercise.call.function}(".encode()
+    sign = b"main" if exercise.call.is_program else f"def {exercise.call.function}(".encode()
     defining = [entry for entry in own[:50] if entry.size < MOST_COMPARED_BYTES and sign in entry.read()]
     return defining if defining else own if exercise.call.module else []
 

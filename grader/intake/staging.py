@@ -105,7 +105,7 @@ def _staged(
 def _read(named: Iterable[tuple[str, Entry]], provided: dict[str, bytes], lenient: bool) -> dict[str, bytes]:
     """Code first, then the smallest data. Data past the limits stays behind: a video is no reason to fail."""
     (submit, solver), *rest = named
-    rest.sort(key=lambda pair: (not pair[0].endswith(".py"), pair[1].size))
+    rest.sort(key=lambda pair: (not pair[0].endswith(SOURCES), pair[1].size))
     files = dict(provided)
     taken = {name.lower() for name in files}
     folders = {folder for name in taken for folder in _folders(name)}

@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from grader.canonical import fewest_states
 from grader.exercise import Case, Exercise
 from grader.judge.verdicts import Judgement
 from grader.puzzles.base import Malformed, Place, Puzzle, collection
@@ -96,7 +97,14 @@ def _judge_one(exercise: Exercise, case: Case, answer: Any) -> Judgement:
     if walked.fault:
         note = "; this puzzle has no solution" if case.solution.path is None else ""
         return Judgement("illegal", walked.fault + note)
-    best = case.optimal_cost
+    best = None if exercise.counts_steps else case.optimal_cost
+    if (
+        exercise.counts_steps
+        and exercise.task == "optimal"
+        and len(places) > (fewest := fewest_states(case.puzzle))
+    ):
+        message = f"the path is legal but takes {len(places) - 1} steps; the fewest is {fewest - 1}"
+        return Judgement("suboptimal", message, walked.cost, True, "suboptimal")
     if (
         exercise.task == "optimal"
         and best is not None

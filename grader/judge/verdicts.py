@@ -1,8 +1,12 @@
 from typing import Literal, NamedTuple
 
+from grader.puzzles.base import Place
+
 Verdict = Literal[
     "pass", "suboptimal", "illegal", "wrong", "malformed", "crash", "timeout", "memory", "missing", "ungraded"
 ]
+
+FULL = "full"  # a credit that no spec sets: all of the points, before budgets
 
 
 class Frame(NamedTuple):
@@ -22,6 +26,9 @@ class Judgement(NamedTuple):
     cost: float | None = None
     found_path: bool = False  # it gave a legal path, and so is not a solver that always says "no solution"
     credit: str | None = None  # the entry of the exercise's `credit` that it earns
+    share: float = 1  # of the budgets that it met
+    expanded: int | None = None
+    spot: Place | None = None  # the state that the message is about
     hint: str | None = None
     bugs: tuple[str, ...] = ()  # the names of those that the hint tells of
     answer: bytes = b""  # a failing one as it came, for pictures and hints

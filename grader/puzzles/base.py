@@ -1,5 +1,6 @@
 """What the reference, the judge and the reports need from a puzzle of any kind."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -12,6 +13,8 @@ from reference.problem import State, Step
 
 Keys = dict[str, Any]  # a case's puzzle keys, in the spec's own format
 Place = tuple[int, ...]  # the part of a state that an answer spells out
+
+TUPLE = re.compile(r"\(([-\d, ]*)\)", re.ASCII)
 
 
 class Flaw(NamedTuple):
@@ -51,6 +54,7 @@ class Puzzle(ABC):
 
     default_call: ClassVar[str]
     answer_forms: ClassVar[dict[str, str]]  # each with a description; the first is the default
+    state_form: ClassVar[str]  # the form that lists the states of a `problem`
     step_noun: ClassVar[str]
     alternatives: ClassVar[tuple[str, ...]] = ()  # keys of which a case's own displaces all the defaults'
 
@@ -90,6 +94,14 @@ class Puzzle(ABC):
     @abstractmethod
     def write(self, places: Sequence[Place], form: str) -> list[Any]:
         """The inverse of `read`."""
+
+    @abstractmethod
+    def as_input(self) -> str:
+        """What a whole program reads."""
+
+    @abstractmethod
+    def read_line(self, line: str, form: str) -> list[Any] | None:
+        """The answer on a line that a program printed, if the line is in that form."""
 
     @abstractmethod
     def name(self, place: Place, form: str) -> str:
@@ -145,6 +157,15 @@ def whole_numbers(value: object, lengths: tuple[int, ...], what: str) -> Place:
     if isinstance(value, list) and len(value) in lengths and all(map(is_whole, value)):
         return tuple(map(int, value))
     raise Malformed(f"{what} is {shown(value)}")
+
+
+def tuples_on(line: str, lengths: tuple[int, ...]) -> list[Any] | None:
+    """The states on a line such as `(0 0) (0, 1)`."""
+    groups = TUPLE.findall(line)
+    if re.sub(r"[][,;\s]|->", "", TUPLE.sub("", line)):
+        return None
+    states = [[int(number) for number in re.findall(r"-?\d{1,9}", group)] for group in groups]
+    return states if all(len(state) in lengths for state in states) else None
 
 
 def is_whole(value: Any) -> bool:

@@ -42,6 +42,7 @@ class Maze(Puzzle):
 
     default_call = "solve(grid, start, goal)"
     answer_forms: ClassVar = maze_answers.FORMS
+    state_form = "cells"
     step_noun = "step"
     alternatives = ("grid", "file", "generate")
 
@@ -132,6 +133,8 @@ class Maze(Puzzle):
     def unfit(self, argument_or_form: str) -> str | None:
         if argument_or_form == "goal" and len(self.goals) > 1:
             return f"the maze has {len(self.goals)} goals; write `goals` in `call`, in place of `goal`"
+        if argument_or_form == "stdin" and self.keys.keys() & {"start", "goal"}:
+            return "a program reads only the grid; mark the start and goal in it"
         if argument_or_form == "moves" and self.moves == "knight":
             return "a knight's moves have no letters; write `answer: cells`"
         return None
@@ -141,6 +144,12 @@ class Maze(Puzzle):
 
     def write(self, places: Sequence[Place], form: str) -> list[Any]:
         return maze_answers.write(places, form, self.cols)
+
+    def as_input(self) -> str:
+        return f"{self.rows} {self.cols}\n{self.keys['grid']}"
+
+    def read_line(self, line: str, form: str) -> list[Any] | None:
+        return maze_answers.read_line(line, form)
 
     def name(self, place: Place, form: str) -> str:
         return f"cell {self.write([place], form)[0]}" if form == "numbers" else str(place)

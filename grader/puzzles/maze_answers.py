@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from grader.puzzles.base import Malformed, Place, is_whole, sequence, shown, whole_numbers
+from grader.puzzles.base import Malformed, Place, is_whole, sequence, shown, tuples_on, whole_numbers
 
 FORMS = {
     "cells": "a list of (row, col) cells from the start to the goal, such as [(0, 0), (0, 1)]",
@@ -30,7 +30,7 @@ def read(answer: object, form: str, start: Place, cols: int) -> list[Place]:
     if form == "numbers":
         return _read_numbers(answer, cols)
     items = enumerate(sequence(answer, "the path"), 1)
-    return [whole_numbers(item, (2,), f"item {position} of the path") for position, item in items]
+    return [whole_numbers(_cell_of(item), (2,), f"item {position} of the path") for position, item in items]
 
 
 def write(cells: Sequence[Place], form: str, cols: int) -> list[Any]:
@@ -39,6 +39,27 @@ def write(cells: Sequence[Place], form: str, cols: int) -> list[Any]:
     if form == "numbers":
         return [row * cols + col + 1 for row, col in cells]
     return list(cells)
+
+
+def read_line(line: str, form: str) -> list[Any] | None:
+    if form == "cells":
+        return tuples_on(line, (2,))
+    if form == "numbers":
+        return (
+            [int(n) for n in line.split("-")] if re.fullmatch(r"[0-9]{1,9}( ?- ?[0-9]{1,9})*", line) else None
+        )
+    if re.fullmatch("[UDLR]+|[NSEW]+", line):
+        return list(line)
+    words = line.replace(",", " ").split()
+    return words if all(word.lower() in DIRECTIONS for word in words) else None
+
+
+def _cell_of(item: Any) -> Any:
+    """Where all goals must be visited, the state of a `problem` is a cell and a list of cells."""
+    match item:
+        case [[_, _] as cell, list(reached)] if all(isinstance(goal, list) for goal in reached):
+            return cell
+    return item
 
 
 def _read_numbers(answer: object, cols: int) -> list[Place]:

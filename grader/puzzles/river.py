@@ -19,10 +19,11 @@ from grader.puzzles.base import (
     collection,
     sequence,
     shown,
+    tuples_on,
     whole_numbers,
 )
 from grader.puzzles.dice import Dice
-from grader.puzzles.river_keys import complete
+from grader.puzzles.river_keys import RULE_LISTS, complete
 from grader.words import counted, figure, listed
 from reference.problem import State, Step
 
@@ -40,6 +41,7 @@ class River(Puzzle):
         "states": "a list of states, each saying how many of every kind are across",
         "remaining": "a list of states, each saying how many of every kind are on the near bank",
     }
+    state_form = "states"
     step_noun = "crossing"
 
     @classmethod
@@ -200,6 +202,24 @@ class River(Puzzle):
         if form == "remaining":
             return [tuple(map(sub, self.goal, place)) for place in places]
         return [place[:-1] for place in places]
+
+    def as_input(self) -> str:
+        boat, rules = self.keys["boat"], self.keys["unsafe"]
+        lines = [[len(self.kinds), self.seats, boat.get("max_weight", 0), len(rules)]]
+        lines += [
+            [n, int(k in boat["rowers"]), self.weights[k], self.times[k]]
+            for k, n in self.keys["travellers"].items()
+        ]
+        for rule in rules:
+            flags = [int(kind in rule[key]) for key in RULE_LISTS if key in rule for kind in self.kinds]
+            lines.append([1 if "together" in rule else 2, int(rule["where"] == "everywhere"), *flags])
+        return "".join(" ".join(map(figure, line)) + "\n" for line in lines)
+
+    def read_line(self, line: str, form: str) -> list[Any] | None:
+        if form != "crossings":
+            return tuples_on(line, (len(self.kinds), len(self.kinds) + 1))
+        loads = [[name.strip() for name in load.split("+")] for load in line.split(",")]
+        return loads if all(name in self.kinds for load in loads for name in load) else None
 
     def name(self, place: Place, form: str) -> str:
         return str(self.write([place], form)[0] if form == "remaining" else place)

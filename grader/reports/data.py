@@ -48,6 +48,7 @@ def _case(result: CaseResult) -> dict[str, Any]:
         "max_points": round(result.max_points, DIGITS),
         "cost": judgement.cost,
         "optimal_cost": result.case.optimal_cost if result.case else None,
+        "expanded": judgement.expanded,
         "message": judgement.message,
         "hint": judgement.hint,
     }
@@ -87,6 +88,7 @@ def cases_csv(results: Results) -> str:
         "max_points",
         "cost",
         "optimal_cost",
+        "expanded",
         "message",
         "hint",
     ]

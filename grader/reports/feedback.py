@@ -1,10 +1,12 @@
 """One submission, for its author."""
 
+import shlex
 import textwrap
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from grader.exercise import Case, Exercise
 from grader.reports.data import label
 from grader.reports.pictures import Room, as_text, picture
 from grader.reports.text import fenced, markdown, one_line, points, printable, table
@@ -160,13 +162,12 @@ def _one_a_cause(failures: list[CaseResult]) -> list[CaseResult]:
 def _counterexample(example: CaseResult, shown: list[CaseResult], view: View) -> list[str]:
     if example.case is None:
         return []
-    exercise, puzzle = example.exercise, example.case.puzzle
-    arguments = ", ".join(repr(puzzle.arguments()[name]()) for name in exercise.call.arguments)
-    module = exercise.call.module or PurePosixPath(exercise.submit).stem
+    puzzle = example.case.puzzle
     call = [
-        printable(f"  from {module} import {exercise.call.function}; {exercise.call.function}({arguments})")
+        printable(f"  {line}")
+        for line in [_debug_call(example.exercise, example.case)]
+        if 0 < len(line) < 2000
     ]
-    call = call if len(call[0]) < 2000 else []
     if any(result.case and result.case.puzzle.keys == puzzle.keys for result in shown):
         return ["To try it in a debugger:", *call] if call else []
     already = {result.judgement.hint for result in shown}
@@ -177,6 +178,23 @@ def _counterexample(example: CaseResult, shown: list[CaseResult], view: View) ->
         )
     )
     return detail(plain, "The smallest puzzle found that fails", view) + call
+
+
+def _debug_call(exercise: Exercise, case: Case) -> str:
+    file, call = PurePosixPath(exercise.submit), exercise.call
+    if call.is_program:
+        program = f"./{file.stem}" if exercise.is_compiled else f"python3 {file}"
+        return f"printf '%s\\n' {shlex.join(case.puzzle.as_input().splitlines())} | {program}"
+    values = {
+        name: repr(value()) for name, value in case.puzzle.arguments().items() if name in call.arguments
+    }
+    setup = ""
+    if call.has_problem:
+        setup = "from grader.puzzles import puzzle; "
+        values["problem"] = f"puzzle({exercise.kind!r}, {case.puzzle.as_case({})})"
+    values["state"] = repr(case.puzzle.initial)
+    arguments = ", ".join(values[name] for name in call.arguments)
+    return f"{setup}from {call.module or file.stem} import {call.function}; {call.function}({arguments})"
 
 
 def _repeat(graded: Graded) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from grader.exercise import Case, Exercise
 from grader.judge.answers import traced
+from grader.judge.verdicts import Judgement
 from grader.puzzles.base import Place
 from grader.puzzles.maze import Maze
 from grader.reports.data import label
@@ -64,7 +65,7 @@ class _Failures:
                     "hint": judgement.hint,
                     "code": printable("\n".join([*frames, judgement.printed[-500:]]).strip()),
                     "drawn": not judgement.on_import,
-                    **_path(result.exercise, result.case, judgement.answer),
+                    **_path(result.exercise, result.case, judgement),
                 }
             )
         return self._numbers[key]
@@ -98,12 +99,12 @@ def _puzzle(case: Case | None) -> dict[str, Any]:
     return {"grid": grid, "start": maze.start, "goals": maze.goals, "best": best or None}
 
 
-def _path(exercise: Exercise, case: Case | None, answer: bytes) -> dict[str, Any]:
+def _path(exercise: Exercise, case: Case | None, judgement: Judgement) -> dict[str, Any]:
     if case is None:
         return {}
-    places, walked = traced(exercise, case, answer) or ([], None)
+    places, walked = traced(exercise, case, judgement.answer) or ([], None)
     legal = len(walked.states) if walked else 0
-    bad = places[legal] if legal < len(places) else None
+    bad = places[legal] if legal < len(places) else judgement.spot
     if isinstance(case.puzzle, Maze):
         return {"path": places[:legal], "bad": bad}
     return {"path": _lines(case, places[:legal], bad)}

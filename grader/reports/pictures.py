@@ -31,7 +31,7 @@ def picture(result: CaseResult, room: Room) -> list[Line]:
     puzzle, best = result.case.puzzle, result.case.solution.path
     places, walked = traced(result.exercise, result.case, result.judgement.answer) or ([], None)
     legal = len(walked.states) if walked else 0
-    bad = places[legal] if legal < len(places) else None
+    bad = places[legal] if legal < len(places) else result.judgement.spot
     focus = bad or (places[-1] if walked and walked.fault else None) or _parting(places, best or [])
     theirs = draw(puzzle, places[:legal], bad, focus, room)
     if (

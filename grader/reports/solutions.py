@@ -17,6 +17,14 @@ class Solved(NamedTuple):
     path: list[Any] | None  # in the exercise's answer form
 
 
+class Searched(NamedTuple):
+    solved: Solved
+    algorithm: str
+    expanded: int
+    finished: bool
+    trace: list[str]
+
+
 def written(path: list[Any] | None) -> str:
     if path is None:
         return "no solution"
@@ -28,21 +36,69 @@ def written(path: list[Any] | None) -> str:
 
 
 def formatted(cases: list[Solved], name: str) -> str:
+    if name != "table":
+        return _as_data([case._asdict() for case in cases], name)
+    paragraphs = []
+    for title, case in zip(_titles(cases), cases, strict=True):
+        ways = f", {counted(case.optimal_paths, 'optimal path')}" if case.optimal_paths else ""
+        paragraphs.append(_paragraph(title, case, ways))
+    return "".join(paragraphs)
+
+
+def formatted_searches(searches: list[Searched], name: str, compared: bool) -> str:
+    if name != "table":
+        extras = [
+            {"algorithm": s.algorithm, "expanded": s.expanded, "finished": s.finished} for s in searches
+        ]
+        traces = [{"trace": search.trace} if search.trace and name == "json" else {} for search in searches]
+        return _as_data(
+            [
+                s.solved._asdict() | extra | trace
+                for s, extra, trace in zip(searches, extras, traces, strict=True)
+            ],
+            name,
+        )
+    titles = _titles([search.solved for search in searches])
+    if compared:
+        rows = [
+            [title, s.algorithm, _cost(s), str(s.expanded)] for title, s in zip(titles, searches, strict=True)
+        ]
+        return table(rows, ["Case", "Algorithm", "Cost", "Expansions"], (2, 3)) + "\n"
+    return "".join(
+        "".join(f"{line}\n" for line in search.trace)
+        + _paragraph(
+            title,
+            search.solved,
+            f", {counted(search.expanded, 'expansion')} by {search.algorithm}",
+            _cost(search),
+        )
+        for title, search in zip(titles, searches, strict=True)
+    )
+
+
+def _cost(search: Searched) -> str:
+    if search.solved.cost is None:
+        return "none found" if search.finished else "gave up"
+    return figure(search.solved.cost)
+
+
+def _as_data(cases: list[dict[str, Any]], name: str) -> str:
     if name == "json":
-        return json.dumps({"format": FORMAT, "cases": [case._asdict() for case in cases]}) + "\n"
-    rows = [[*case[:-1], written(case.path)] for case in cases]
+        return json.dumps({"format": FORMAT, "cases": cases}) + "\n"
+    rows = [list((case | {"path": written(case["path"])}).values()) for case in cases]
     if name == "csv":
-        return as_csv([Solved._fields, *rows])
-    if name == "markdown":
-        cells = [["" if v is None else v if isinstance(v, str) else figure(v) for v in row] for row in rows]
-        return table(cells, ["Exercise", "Case", "Cost", "Optimal paths", "Path"], (2, 3), "pipe") + "\n"
+        return as_csv([list(cases[0]), *rows])
+    cells = [["" if v is None else v if isinstance(v, str) else figure(v) for v in row] for row in rows]
+    return table(cells, list(cases[0]), (2, 3), "pipe") + "\n"
+
+
+def _titles(cases: list[Solved]) -> list[str]:
     several = len({case.exercise for case in cases}) > 1
-    return "".join(_paragraph(case, f"{case.exercise}/" * several) for case in cases)
+    return [f"{case.exercise}/" * several + case.name for case in cases]
 
 
-def _paragraph(case: Solved, prefix: str) -> str:
+def _paragraph(title: str, case: Solved, remark: str, nothing: str = "no solution") -> str:
     if case.cost is None:
-        return one_line(f"{prefix}{case.name}: no solution") + "\n"
-    ways = "not proved optimal" if case.optimal_paths is None else counted(case.optimal_paths, "optimal path")
+        return one_line(f"{title}: {nothing}{remark}") + "\n"
     path = textwrap.fill(one_line(written(case.path)), 80, initial_indent="  ", subsequent_indent="  ")
-    return one_line(f"{prefix}{case.name}: cost {figure(case.cost)}, {ways}") + f"\n{path}\n"
+    return one_line(f"{title}: cost {figure(case.cost)}{remark}") + f"\n{path}\n"

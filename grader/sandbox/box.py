@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grader.errors import GraderError
 from grader.sandbox.inside.folders import remove
 from grader.sandbox.job import DISK_LIMIT, MB, Program, SandboxFault
-from grader.sandbox.meters import PortableMeter, ProcMeter
+from grader.sandbox.meters import PortableMeter, ProcGroupMeter, ProcMeter
 from grader.sandbox.probe import prove
 from grader.sandbox.process import Launcher
 from grader.sandbox.session import Session
@@ -44,14 +44,20 @@ class Policy(NamedTuple):
 
 
 class Sandbox:
-    """Runs one worker at a time, with one set of packages. It proves itself before it takes any."""
+    """Runs one worker at a time, with one set of packages or one compiler. It proves itself before it takes any."""
 
-    def __init__(self, policy: Policy, packages: tuple[str, ...] = ()) -> None:
+    def __init__(self, policy: Policy, packages: tuple[str, ...] = (), language: str = "") -> None:
+        self.compiler = ""
+        tools: tuple[str, ...] = ()
+        if language:
+            from grader.sandbox.toolchain import toolchain
+
+            self.compiler, tools = toolchain(language)
         self._base = os.path.realpath(tempfile.mkdtemp(prefix="pathgrader-"))
         self._numbers = count()
         self._baseline: int | None = None
-        self._meter = PortableMeter if policy.spawn else ProcMeter
-        settings = {"base": self._base, "packages": packages} | policy._asdict()
+        self._spawns = policy.spawn
+        settings = {"base": self._base, "packages": packages, "tools": tools} | policy._asdict()
         self._launcher: Launcher
         if policy.spawn:
             from grader.sandbox.spawned import Spawner
@@ -80,18 +86,24 @@ class Sandbox:
                 "memory": program.memory_mb * MB,
                 "disk": DISK_LIMIT,
                 "depth": program.depth,
-                "stack": (program.depth // FRAMES_A_MB + 8) * MB,
+                "stack": (program.depth // FRAMES_A_MB + (256 if program.may else 8)) * MB,
+                "may": program.may,
                 "lifetime": program.lifetime,
             }
             process = self._launcher.launch(request)
 
             def watch(pid: int) -> Watchdog:
-                meter = self._meter(pid)
+                is_compiler = program.may == "spawn"
+                meter = (
+                    PortableMeter(pid, is_compiler)
+                    if self._spawns
+                    else (ProcGroupMeter if is_compiler else ProcMeter)(pid)
+                )
                 if self._baseline is None:  # Python and the listed packages are not the student's memory
                     self._baseline = meter.usage().memory
                 return Watchdog(meter, process.prints, folder, program, self._baseline)
 
-            session = Session(process, program, watch)
+            session = Session(process, program, folder, watch)
             try:
                 yield session
             finally:
@@ -112,5 +124,10 @@ def _stage(files: dict[str, bytes], folder: str) -> None:
         path = os.path.join(folder, name)
         if "/" in name:
             os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb") as file:
+        with open(path, "wb", opener=_executable) as file:
             file.write(data)
+
+
+def _executable(path: str, flags: int) -> int:
+    """One of the files may be a built program. Only the worker's own rights decide whether it can run."""
+    return os.open(path, flags, 0o700)

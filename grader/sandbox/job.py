@@ -2,7 +2,7 @@
 
 import marshal
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from grader.errors import GraderError
 from grader.sandbox.inside import wire
@@ -28,15 +28,24 @@ class Program(NamedTuple):
     memory_mb: int
     depth: int  # of recursion, in the deepest call
     lifetime: int  # CPU seconds that no run within its limits can reach
+    may: Literal["", "exec", "spawn"] = ""  # become another executable; or, for a compiler, also start some
 
 
 class Request:
     """One call of the program's function, encoded once for every student."""
 
-    def __init__(self, arguments: tuple[Any, ...], seconds: float, answer_bytes: int, depth: int = 0) -> None:
+    def __init__(
+        self,
+        arguments: list[Any],
+        seconds: float,
+        answer_bytes: int,
+        depth: int = 0,
+        problem_at: int | None = None,  # this argument describes a start, and becomes a `problem`
+        each_at: int | None = None,  # this argument is a list, and the function is called for each item
+    ) -> None:
         self.seconds, self.answer_bytes, self._depth = seconds, answer_bytes, depth
         # Version 2 shares no objects, so a solver that changes one argument cannot change another.
-        self._arguments = marshal.dumps(arguments, 2)
+        self._arguments = marshal.dumps((arguments, problem_at, each_at), 2)
 
     def body(self, reload: bool) -> bytes:
         return wire.CALL_HEADER.pack(reload, self.answer_bytes // 8, self._depth) + self._arguments

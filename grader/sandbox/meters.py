@@ -56,6 +56,34 @@ class ProcMeter:
             return b""
 
 
+class ProcGroupMeter(ProcMeter):
+    """A compiler, with the processes that it starts."""
+
+    def __init__(self, pid: int) -> None:
+        super().__init__(pid)
+        self._group = b"%d" % pid
+
+    def _members(self) -> list[list[bytes]]:
+        """The fields of each one's `stat`, from its state on."""
+        stats = (
+            self._read(f"../{name}/stat").rpartition(b") ")[2].split()
+            for name in os.listdir("/proc")
+            if name.isdigit()
+        )
+        return [fields for fields in stats if fields[2:3] == [self._group]]
+
+    def cpu(self) -> float:
+        return sum(int(ticks) for fields in self._members() for ticks in fields[11:15]) / os.sysconf(
+            "SC_CLK_TCK"
+        )
+
+    def usage(self) -> Usage:
+        return Usage(sum(int(fields[21]) for fields in self._members()) * os.sysconf("SC_PAGESIZE"), 1)
+
+    def runnable(self) -> bool:
+        return any(fields[0] in (b"R", b"D") for fields in self._members())
+
+
 def _field(text: bytes, name: bytes) -> int:
     return int((text.partition(b"\n" + name)[2].split(None, 1) or [b"0"])[0])
 
@@ -63,15 +91,17 @@ def _field(text: bytes, name: bytes) -> int:
 class PortableMeter:
     """Any other system, through psutil."""
 
-    def __init__(self, pid: int) -> None:
+    def __init__(self, pid: int, with_children: bool) -> None:
         import psutil
 
+        self._with_children = with_children
         self._gone = psutil.Error
         self._process = psutil.Process(pid)
 
     def cpu(self) -> float:
         with contextlib.suppress(self._gone):
-            return sum(self._process.cpu_times()[:2])
+            family = [self._process, *(self._process.children(recursive=True) if self._with_children else ())]
+            return sum(sum(process.cpu_times()[:4]) for process in family)
         return 0
 
     def usage(self) -> Usage:

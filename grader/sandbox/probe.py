@@ -69,7 +69,7 @@ def prove(session: Callable[[Program], AbstractContextManager[Session]]) -> Proo
         os.chmod(outside, 0o1777)
         facts = running.load()
         if facts.ending is Ending.ANSWERED:
-            facts = running.call(Request((outside,), 10, 1000))
+            facts = running.call(Request([outside], 10, 1000))
     if facts.ending is not Ending.ANSWERED:
         raise SandboxFault(
             f"the sandbox's probe failed: {facts.ending.name} {facts.data.decode(errors='replace')}"

@@ -12,6 +12,7 @@ INHERITED = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT",
 FIXED = {
     "PYTHONHASHSEED": "0",
     "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "PATH": "/usr/bin:/bin",
     "HOME": ".",
     "TMPDIR": ".",
     "MALLOC_ARENA_MAX": "1",

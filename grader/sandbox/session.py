@@ -7,22 +7,28 @@ import os
 import signal
 import time
 from collections.abc import Callable
+from typing import Any
 
 from grader.sandbox.inside import wire
-from grader.sandbox.job import Ending, Facts, Program, Request, SandboxFault
+from grader.sandbox.job import PRINT_LIMIT, Ending, Facts, Program, Request, SandboxFault
 from grader.sandbox.process import Process
 from grader.sandbox.watchdog import TICK, Watchdog
 
+Oracle = Callable[[bytes], bytes | None]
+
 START_SECONDS = 120  # a spawned worker imports its packages first
 LAST_WORDS_SECONDS = 0.1
+KILLED = -9
 ERROR_BYTES = 1 << 16
 SPRINT_BYTES = 1 << 20
 SLOW_IMPORT_CPU, SLOW_IMPORT_WALL = 0.1, 1.0
 
 
 class Session:
-    def __init__(self, process: Process, program: Program, watch: Callable[[int], Watchdog]) -> None:
-        self._process, self.program = process, program
+    def __init__(
+        self, process: Process, program: Program, folder: str, watch: Callable[[int], Watchdog]
+    ) -> None:
+        self._process, self.program, self._folder = process, program, folder
         self._inbox = bytearray()
         self._status: int | None = None
         self.slow_import = False
@@ -37,33 +43,23 @@ class Session:
 
     def load(self) -> Facts:
         """Run the program's top level."""
-        program = self.program
-        beside = os.path.dirname(program.submit) + "/"
-        own = {
-            name.removeprefix(beside).removesuffix(".py").removesuffix("/__init__") for name in program.files
-        }
-        setup = {
-            "submit": program.submit,
-            "adapter": program.adapter,
-            "function": program.function,
-            "own": own,
-        }
         facts = self._exchange(
-            wire.frame(wire.LOAD, marshal.dumps(setup)), program.import_seconds, ERROR_BYTES
+            wire.frame(wire.LOAD, marshal.dumps(self._setup())), self.program.import_seconds, ERROR_BYTES
         )
         self.slow_import = self._watchdog.cpu > SLOW_IMPORT_CPU or self._watchdog.wall > SLOW_IMPORT_WALL
         return facts
 
-    def call(self, request: Request) -> Facts:
+    def call(self, request: Request, oracle: Oracle | None = None) -> Facts:
+        """`oracle` replies to questions that the worker asks in the middle of the call."""
         # A slow top level is not run again for each case. If its leftovers fail one, a new process retries it.
         reload = self.calls > 0 and not self.slow_import
         self.calls += 1
         return self._exchange(
-            wire.frame(wire.CALL, request.body(reload)), request.seconds, request.answer_bytes
+            wire.frame(wire.CALL, request.body(reload)), request.seconds, request.answer_bytes, oracle
         )
 
-    def sprint(self, requests: list[Request]) -> list[bytes] | None:
-        """Make many calls in one exchange, and return the answers to the first so many, or None on any mishap.
+    def sprint(self, requests: list[Request]) -> list[Facts]:
+        """Make many calls in one exchange, and return the facts of the first so many: of none, on any mishap.
 
         The whole exchange must fit in the smallest of their time limits, so no call needs timing by itself.
         """
@@ -76,7 +72,51 @@ class Session:
         self.calls += len(bodies)
         seconds = min(wire.SPRINT_SECONDS, *(request.seconds for request in requests))
         facts = self._exchange(wire.frame(wire.SPRINT, marshal.dumps(bodies)), seconds, SPRINT_BYTES)
-        return facts.data.split(b"\n")[: len(bodies)] if facts.ending is Ending.ANSWERED else None
+        lines = facts.data.split(b"\n")[: len(bodies)] if facts.ending is Ending.ANSWERED else []
+        return [
+            Facts(Ending.ANSWERED if line[:1] == wire.ANSWER else Ending.RAISED, line[1:]) for line in lines
+        ]
+
+    def execute(self, command: list[str] | None, text: bytes, seconds: float, most_bytes: int) -> Facts:
+        """Run a command, or else the program's own file as a script. The facts hold the end of its output."""
+        watchdog, output = self._watchdog, self._inbox
+        watchdog.begin(seconds)
+        self._process.send(
+            wire.frame(wire.EXECUTE, marshal.dumps((self._setup(), command, text, self.program.depth)))
+        )
+        self.calls += 1
+        while (data := self._process.receive(TICK)) != b"":
+            output += data or b""
+            watchdog.received += len(data or b"")
+            del output[:-most_bytes]
+            if ending := Ending.PRINTS if watchdog.received > PRINT_LIMIT else watchdog.while_waiting():
+                return Facts(ending)
+        facts = self._died()
+        # It may have closed its output and been killed by us just before it would have exited.
+        if facts.ending is Ending.DIED and ((facts.status or 0) >= 0 or facts.status == KILLED):
+            return Facts(Ending.ANSWERED, bytes(output), max(0, facts.status or 0))
+        return facts
+
+    def read(self, name: str) -> bytes:
+        with open(os.path.join(self._folder, name), "rb") as file:
+            return file.read()
+
+    @property
+    def has_printed(self) -> bool:
+        return self._process.prints.total > 0
+
+    def _setup(self) -> dict[str, Any]:
+        program = self.program
+        beside = os.path.dirname(program.submit) + "/"
+        own = {
+            name.removeprefix(beside).removesuffix(".py").removesuffix("/__init__") for name in program.files
+        }
+        return {
+            "submit": program.submit,
+            "adapter": program.adapter,
+            "function": program.function,
+            "own": own,
+        }
 
     def stop(self) -> str:
         """End the process, and return what it printed."""
@@ -94,7 +134,7 @@ class Session:
         reason = self.stop().strip().rpartition("\n")[2]
         raise SandboxFault(f"a worker did not start: {reason or 'no reason given'}")
 
-    def _exchange(self, frame: bytes, seconds: float, most_bytes: int) -> Facts:
+    def _exchange(self, frame: bytes, seconds: float, most_bytes: int, oracle: Oracle | None = None) -> Facts:
         process, watchdog, inbox = self._process, self._watchdog, self._inbox
         watchdog.begin(seconds)
         process.send(frame)
@@ -107,11 +147,17 @@ class Session:
                 watchdog.received += len(data)
             if len(inbox) >= wire.HEADER.size:
                 tag, length = wire.HEADER.unpack_from(inbox)
-                if tag not in (wire.ANSWER, wire.ERROR):
+                if tag not in (wire.ANSWER, wire.ERROR, wire.QUESTION):
                     return Facts(Ending.GARBLED)
                 if length > most_bytes:
                     return Facts(Ending.OVERSIZE)
-                if reply := self._take_frame():
+                reply = self._take_frame()
+                if reply and tag == wire.QUESTION:
+                    if inbox or not oracle or (told := oracle(reply[1])) is None:
+                        return Facts(Ending.GARBLED)
+                    process.send(wire.frame(wire.REPLY, told))
+                    watchdog.conversing = True
+                elif reply:
                     if ending := watchdog.on_reply() or (Ending.GARBLED if inbox else None):
                         return Facts(ending)
                     return Facts(Ending.ANSWERED if tag == wire.ANSWER else Ending.RAISED, reply[1])

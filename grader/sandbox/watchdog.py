@@ -30,7 +30,8 @@ class Watchdog:
         """Start a request's clock at the last reading, so that no CPU time falls between two requests."""
         self._seconds, self._cpu_start, self._prints_start = seconds, self._cpu, self._prints.total
         self._last_tick = time.monotonic()
-        self.wall = self._asleep = 0.0
+        self.wall = self._asleep = self._idle = 0.0
+        self.conversing = False  # it has asked a question since the last tick
 
     @property
     def cpu(self) -> float:
@@ -47,11 +48,13 @@ class Watchdog:
             return ending
         self.wall += interval
         if self._cpu - before < interval / 20 and not self._meter.runnable():
-            self._asleep += interval
+            self._idle += interval
+            self._asleep += interval * (not self.conversing)  # it may have been waiting for the harness
+        self.conversing = False
         if self._asleep > sleep_limit(self._seconds):
             return Ending.ASLEEP
         if self.wall > wall_limit(self._seconds):
-            return Ending.STARVED
+            return Ending.ASLEEP if self._idle > 0.9 * self.wall else Ending.STARVED
         return None
 
     def on_reply(self) -> Ending | None:

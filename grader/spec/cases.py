@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from grader import canonical
 from grader.exercise import Call, Case, Recipe, Solution
@@ -17,6 +18,10 @@ from grader.spec.scope import Scope
 from grader.words import suggestion
 
 
+def as_tuple(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, (list, tuple)) else (value,)
+
+
 class CaseReader:
     def __init__(self, document: Document, folder: Path, kind: str, seed: str | None) -> None:
         self.document, self.folder, self.kind, self._seed = document, folder, kind, seed
@@ -24,7 +29,7 @@ class CaseReader:
         self.hidden_files: set[Path] = set()
         self._solved: dict[str, tuple[Puzzle, Solution]] = {}  # parts mostly share their cases
 
-    def read(self, exercise: Scope, call: Call, answer: str) -> tuple[Case, ...]:
+    def read(self, exercise: Scope, call: Call, task: str, answer: str) -> tuple[Case, ...]:
         entries = exercise.raw("cases")
         if entries is None and exercise.sound("cases"):
             self.document.complain(
@@ -44,7 +49,7 @@ class CaseReader:
             if not all(map(scope.sound, puzzle_keys(self.kind))):
                 continue
             try:
-                for case in self._cases(name, scope, exercise):
+                for case in self._cases(name, scope, exercise, task):
                     self._check_fit(case, exercise, call, answer)
                     if cases.setdefault(case.name, case) is not case and case.name != name:
                         raise FlawedPuzzle(Flaw(("name",), f"it draws a second `{case.name}`; rename one"))
@@ -56,12 +61,12 @@ class CaseReader:
                 self._report(Flaw((), str(error)), name, scope)
         return tuple(cases.values())
 
-    def _cases(self, name: str, scope: Scope, exercise: Scope) -> Iterator[Case]:
+    def _cases(self, name: str, scope: Scope, exercise: Scope, task: str) -> Iterator[Case]:
         keys = scope.values(puzzle_keys(self.kind))
         if "file" in keys and scope.get("hidden"):
             self.hidden_files.add(self._path(keys["file"]).resolve())
         if "generate" not in keys:
-            yield self._case(name, keys, scope, exercise)
+            yield self._case(name, keys, scope, exercise, task)
             return
         seed = self._seed or exercise.get("seed", "")
         if scope.get("hidden") and not seed and exercise.sound("seed"):
@@ -70,11 +75,11 @@ class CaseReader:
         count = keys["generate"].get("count", 1)
         for index in range(1, count + 1):
             drawn = KINDS[self.kind].generate(keys, Dice(seed, name, index))
-            case = self._case(f"{name}-{index}" if count > 1 else name, drawn, scope, exercise)
-            yield replace(case, recipe=Recipe(name, keys))
+            case = self._case(f"{name}-{index}" if count > 1 else name, drawn, scope, exercise, task)
+            yield replace(case, recipe=Recipe(name, keys | scope.values(["max_expansions"])))
 
-    def _case(self, name: str, keys: Keys, scope: Scope, exercise: Scope) -> Case:
-        task, expect = exercise.get("task", "optimal"), scope.get("expect", {})
+    def _case(self, name: str, keys: Keys, scope: Scope, exercise: Scope, task: str) -> Case:
+        expect = scope.get("expect", {})
         identity = json.dumps([keys, task, expect])
         if identity not in self._solved:
             puzzle = KINDS[self.kind].from_spec(keys, Setting(self._read_file, expect == "unsolvable"))
@@ -86,15 +91,25 @@ class CaseReader:
             self._solved[identity] = puzzle, solution
         puzzle, solution = self._solved[identity]
         seconds = exercise.get("limits", {}).get("seconds") or canonical.default_seconds(puzzle, solution)
-        return Case(name, puzzle, solution, seconds, scope.get("hidden", False), scope.get("points", 1))
+        written = as_tuple(scope.get("max_expansions", exercise.get("max_expansions", ())))
+        budgets = canonical.budgets(puzzle, exercise.get("strategy"), written)
+        return Case(
+            name, puzzle, solution, seconds, scope.get("hidden", False), scope.get("points", 1), None, budgets
+        )
 
     def _check_fit(self, case: Case, exercise: Scope, call: Call, answer: str) -> None:
-        known = case.puzzle.arguments()
+        known = [*case.puzzle.arguments(), "problem", "state"]
         for argument in call.arguments:
             if argument not in known:
                 problem = f"`call` cannot pass `{argument}`; {suggestion(argument, known)}"
                 self.document.complain(exercise.locate(("call",)), problem)
-        if problems := list(filter(None, map(case.puzzle.unfit, (*call.arguments, answer)))):
+        if case.budgets and call.function and {"problem", "state"}.isdisjoint(call.arguments):
+            problem = (
+                "`max_expansions` counts what the solver asks of `problem`; write `call: solve(problem)`"
+            )
+            self.document.complain(exercise.locate(("call",)), problem)
+        needs = (*call.arguments, answer, *["stdin"] * call.is_program)
+        if problems := list(filter(None, map(case.puzzle.unfit, needs))):
             raise FlawedPuzzle(*(Flaw((), problem) for problem in problems))
 
     def _path(self, name: str) -> Path:

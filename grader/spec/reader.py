@@ -1,12 +1,13 @@
 """Turns one document into exercises: one, or one for each of its parts."""
 
 import re
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 
 from grader.exercise import Call, Exercise
 from grader.puzzles import KINDS
-from grader.spec.cases import CaseReader
+from grader.spec.cases import CaseReader, as_tuple
 from grader.spec.document import Document, SpecError, Where
 from grader.spec.schema import puzzle_keys, schema_for
 from grader.spec.scope import Scope
@@ -62,16 +63,20 @@ class SpecReader:
         submit = self._submit(scope)
         provided = self._provided(scope, submit)
         call = self._call(scope, submit, provided)
-        answer = scope.get("answer", next(iter(KINDS[self.kind].answer_forms)))
+        kind = KINDS[self.kind]
+        answer = scope.get("answer", kind.state_form if call.has_problem else next(iter(kind.answer_forms)))
+        task = scope.get("task", "any" if scope.get("strategy") == "dfs" else "optimal")
+        for key, problem in _clashes(scope, call, task, submit) if call.function else ():
+            self._complain(scope, (key,), problem)
         limits = scope.get("limits", {})
-        cases = self._cases.read(scope, call, answer)
+        cases = self._cases.read(scope, call, task, answer)
         if scope.get("points") and cases and not self.document.mistakes and not any(c.points for c in cases):
             self._complain(scope, ("points",), "the cases have no points to scale; give one of them some")
         return Exercise(
             name=name,
             title=scope.get("title", name),
             folder=folder,
-            task=scope.get("task", "optimal"),
+            task=task,
             submit=submit,
             call=call,
             answer=answer,
@@ -83,6 +88,8 @@ class SpecReader:
             points=scope.get("points"),
             cases=cases,
             kind=self.kind,
+            strategy=scope.get("strategy"),
+            max_expansions=as_tuple(scope.get("max_expansions", ())),
             defaults=scope.inner("defaults").values(puzzle_keys(self.kind)),
             seconds=limits.get("seconds"),
             hidden_points=scope.get("hidden_points", 0),
@@ -90,9 +97,11 @@ class SpecReader:
 
     def _submit(self, scope: Scope) -> str:
         path = relative_path(scope.get("submit", "solver.py"))
-        if path.is_absolute() or ".." in path.parts or path.suffix != ".py":
+        if path.is_absolute() or ".." in path.parts or path.suffix not in (".py", ".c", ".cpp"):
             self._complain(
-                scope, ("submit",), "`submit` names a Python file in the submission, like `solver.py`"
+                scope,
+                ("submit",),
+                "`submit` names a .py, .c or .cpp file in the submission, like `solver.py`",
             )
         return str(path)
 
@@ -124,6 +133,12 @@ class SpecReader:
 
     def _call(self, scope: Scope, submit: str, provided: dict[str, bytes]) -> Call:
         default = KINDS[self.kind].default_call
+        if scope.get("task") == "heuristic":
+            default = "h(state, goal)" if self.kind == "maze" else "h(state, puzzle)"
+        elif scope.get("strategy"):
+            default = "solve(problem)"
+        if scope.get("call", default if submit.endswith(".py") else "stdin").lower() == "stdin":
+            return Call(None, "stdin", ())
         match = CALL.fullmatch(scope.get("call", default))
         if not match:
             self._complain(scope, ("call",), f'write `call` as a function and its arguments: "{default}"')
@@ -147,6 +162,26 @@ class SpecReader:
                 )
                 self._complain(scope, ("packages", index), problem)
         return packages
+
+
+def _clashes(scope: Scope, call: Call, task: str, submit: str) -> Iterator[tuple[str, str]]:
+    """Keys that are each valid, but not together."""
+    if not submit.endswith(".py") and not call.is_program:
+        yield "call", f"{submit} is run as a program; write `call: stdin`"
+    if scope.get("strategy") and (not call.has_problem or task == "heuristic"):
+        yield (
+            "strategy",
+            "a strategy is judged by what the solver asks of `problem`; write `call: solve(problem)`",
+        )
+    if scope.get("strategy") == "dfs" and task == "optimal":
+        yield "task", "depth-first search promises no optimum; write `task: any`"
+    if (task == "heuristic") != ("state" in call.arguments) or (task == "heuristic" and call.has_problem):
+        yield (
+            "call",
+            "`task: heuristic` and the argument `state` go together, without `problem`: `h(state, goal)`",
+        )
+    if any(call.arguments.count(name) > 1 for name in ("problem", "state")):
+        yield "call", "`problem` and `state` can each be passed only once"
 
 
 def relative_path(text: str) -> PurePosixPath:

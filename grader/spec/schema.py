@@ -21,12 +21,16 @@ def puzzle_keys(kind: str) -> Schema:
 def schema_for(kind: str) -> Schema:
     common = _read(Path(__file__).with_name("exercise.json"))
     forms = list(KINDS[kind].answer_forms)
-    case = _mapping(common["case"] | puzzle_keys(kind))
-    part = common["exercise"] | {
-        "answer": {"enum": forms, "default": forms[0], "description": "The form of the answer."},
-        "defaults": _mapping(puzzle_keys(kind)) | {"description": "Puzzle keys for every case."},
-        "cases": {"type": "array", "minItems": 1, "items": case},
-    }
+    case = _mapping(common["case"] | common["both"] | puzzle_keys(kind))
+    part = (
+        common["exercise"]
+        | common["both"]
+        | {
+            "answer": {"enum": forms, "default": forms[0], "description": "The form of the answer."},
+            "defaults": _mapping(puzzle_keys(kind)) | {"description": "Puzzle keys for every case."},
+            "cases": {"type": "array", "minItems": 1, "items": case},
+        }
+    )
     parts = {
         "type": "object",
         "minProperties": 1,

@@ -41,6 +41,8 @@ def _keys(exercise: Exercise, contents: Contents) -> Keys:
         "title": exercise.title,
         "kind": exercise.kind,
         "task": exercise.task,
+        "strategy": exercise.strategy,
+        "max_expansions": list(exercise.max_expansions),
         "submit": exercise.submit,
         "call": str(exercise.call),
         "answer": exercise.answer,
@@ -65,7 +67,12 @@ def _entries(cases: list[Case], contents: Contents) -> list[Keys]:
             name = f"drawn{len(entries) + 1}" if case.hidden else case.recipe.name
             entries.setdefault(case.recipe.name, {"name": name} | case.recipe.keys | worth)
         else:
-            entries[case] = case_entry(case, {}) | worth | ({"hidden": True} if case.hidden else {})
+            entries[case] = (
+                case_entry(case, {})
+                | worth
+                | ({"max_expansions": list(case.budgets)} if case.budgets else {})
+                | ({"hidden": True} if case.hidden else {})
+            )
     return list(entries.values())
 
 

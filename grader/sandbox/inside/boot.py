@@ -6,17 +6,18 @@ import os
 import site
 import sys
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # Solvers import these all the time. Loaded here, they are paid for once and not by each student.
 COMMON = ("collections", "copy", "dataclasses", "functools", "heapq", "itertools", "math", "queue", "typing")
 
 
 class Installed(NamedTuple):
-    """The files that make up the Python that students get."""
+    """The files outside its scratch folder that a worker may read."""
 
     stdlib: list[str]
     packages: list[str]
+    tools: tuple[str, ...]  # a compiler's, if there is one
 
 
 def preload() -> None:
@@ -25,10 +26,10 @@ def preload() -> None:
     site.setquit()  # exit() and quit(), which -S leaves out
 
 
-def load_packages(packages: list[str], stdlib: list[str]) -> Installed:
+def load_packages(settings: dict[str, Any], stdlib: list[str]) -> Installed:
     """Import the listed packages, and note where they and all that they need lie."""
     before = set(sys.modules)
-    for name in packages:
+    for name in settings["packages"]:
         importlib.import_module(name)
     if "numpy" in sys.modules:
         importlib.import_module("numpy.random")  # to be seeded for each case
@@ -38,7 +39,7 @@ def load_packages(packages: list[str], stdlib: list[str]) -> Installed:
         if name not in before and "." not in name and name not in sys.stdlib_module_names:
             for path in getattr(module, "__path__", None) or [getattr(module, "__file__", None)]:
                 paths += [path, f"{path}.libs"] if path else []  # wheels keep their shared libraries beside
-    return Installed(stdlib, [path for path in paths if os.path.exists(path)])
+    return Installed(stdlib, [path for path in paths if os.path.exists(path)], settings["tools"])
 
 
 def finish(stdlib: list[str]) -> None:

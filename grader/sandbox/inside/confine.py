@@ -22,14 +22,14 @@ ADDRESS_HEADROOM = 1 << 30
 class Layer(Protocol):
     name: str
 
-    def prepare(self, folder: str) -> Callable[[], None]:
+    def prepare(self, folder: str, may: str) -> Callable[[], None]:
         """Do all that can be done before the fork, and return the step that is left for the worker."""
 
 
 class NoCapabilities:
     name = "no capabilities"
 
-    def prepare(self, folder: str) -> Callable[[], None]:
+    def prepare(self, folder: str, may: str) -> Callable[[], None]:
         return kernel.drop_capabilities
 
 
@@ -41,7 +41,7 @@ class Confinement:
     def prepare(self, request: dict[str, Any]) -> Callable[[], list[str]]:
         """Returns what confines the process that calls it, and names the layers."""
         steps: list[Callable[[], None]] = [partial(os.chdir, request["folder"]), *self._limits(request)]
-        steps += [layer.prepare(request["folder"]) for layer in self._layers]
+        steps += [layer.prepare(request["folder"], request["may"]) for layer in self._layers]
         names = [layer.name for layer in self._layers]
 
         def confine() -> list[str]:
@@ -94,5 +94,5 @@ def _layers(settings: dict[str, Any], installed: Installed) -> list[Layer]:
             from grader.sandbox.inside.jail import Jail
 
             files = Jail(installed, settings["base"])
-        layers = [files, NoCapabilities(), seccomp.if_supported()]
+        layers = [files, NoCapabilities(), seccomp.if_supported(bool(installed.tools))]
     return [layer for layer in layers if layer]

@@ -24,9 +24,13 @@ class Jail:
         self._base = base
         mask = os.umask(0o022)
         os.chmod(base, 0o711)
+        for path in ("/bin", "/lib", "/lib64") if installed.tools else ():
+            if os.path.islink(path):  # as most systems have them, into /usr
+                os.makedirs(base + os.path.realpath(path), exist_ok=True)
+                os.symlink(os.path.relpath(os.path.realpath(path), "/"), base + path)
         for path in installed.stdlib:
             self._mirror(path, UNNEEDED)
-        for path in installed.packages:
+        for path in (*installed.packages, *installed.tools):
             self._mirror(path, ())
         os.umask(0)
         os.mkdir(f"{base}/dev", 0o755)
@@ -57,11 +61,12 @@ class Jail:
                 with contextlib.suppress(OSError):
                     return os.link(os.path.realpath(path), target)
             shutil.copyfile(path, target)
+            os.chmod(target, 0o755 if status.st_mode & 0o100 else 0o644)
             os.utime(
                 target, ns=(status.st_atime_ns, status.st_mtime_ns)
             )  # or cached bytecode would look stale
 
-    def prepare(self, folder: str) -> Callable[[], None]:
+    def prepare(self, folder: str, may: str) -> Callable[[], None]:
         for inner, _, names in os.walk(folder):
             for path in (inner, *(os.path.join(inner, name) for name in names)):
                 os.chown(path, NOBODY, NOBODY)

@@ -33,7 +33,7 @@ class Landlock:
     worker's own, and lets it make files only in its scratch folder.
     """
 
-    def __init__(self, abi: int, readable: list[str], listable: list[str], base: str) -> None:
+    def __init__(self, abi: int, readable: list[str], installed: Installed, base: str) -> None:
         self.name = f"Landlock ABI {abi}"
         rights = fs_for_abi(abi)
         self._making = rights & (AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER)
@@ -41,12 +41,16 @@ class Landlock:
         for path in readable:
             with contextlib.suppress(FileNotFoundError, PermissionError):
                 self._shared.allow_path(path, READ if os.path.isdir(path) else AccessFS.READ_FILE)
-        for path in filter(os.path.isdir, listable):
+        for path in filter(os.path.isdir, installed.stdlib):
             self._shared.allow_path(path, AccessFS.READ_DIR)
         self._shared.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-        self._shared.allow_path(base, SCRATCH)
+        for path in installed.tools:
+            self._shared.allow_path(
+                path, (READ if os.path.isdir(path) else AccessFS.READ_FILE) | AccessFS.EXECUTE
+            )
+        self._shared.allow_path(base, SCRATCH | AccessFS.EXECUTE if installed.tools else SCRATCH)
 
-    def prepare(self, folder: str) -> Callable[[], None]:
+    def prepare(self, folder: str, may: str) -> Callable[[], None]:
         self._own = Ruleset(handled_fs=self._making, handled_net=AccessNet.NONE, scoped=Scope.NONE)
         self._own.allow_path(folder, self._making)
         return partial(restrict_to, self._shared.fileno(), self._own.fileno())
@@ -60,7 +64,7 @@ def best(installed: Installed, base: str, highest_abi: int | None) -> Landlock |
     readable = [*without_sites([*installed.stdlib, *_library_folders()]), *installed.packages, *SYSTEM_FILES]
     for abi in range(offered if highest_abi is None else min(offered, highest_abi), 0, -1):
         try:
-            return Landlock(abi, readable, installed.stdlib, base)
+            return Landlock(abi, readable, installed, base)
         except LandlockError as error:
             if error.errno not in (errno.EINVAL, errno.E2BIG):  # RHEL 9.7 offers an ABI and then refuses it
                 raise

@@ -9,6 +9,12 @@ from functools import partial
 from grader.sandbox.inside.boot import Installed, without_sites
 
 SYSTEM = ["/usr/lib", "/System/Library", "/dev/urandom"]
+EXTRA = {
+    "": "",
+    "exec": "(allow process-exec)",
+    "spawn": """(allow process-exec process-fork)
+(allow file-read* file-map-executable (subpath "/Library/Developer") (subpath "/Applications/Xcode.app") (subpath "/usr/bin"))""",
+}
 
 
 class Seatbelt:
@@ -16,12 +22,17 @@ class Seatbelt:
 
     def __init__(self, installed: Installed) -> None:
         libraries = [os.path.dirname(path) for path in installed.stdlib if path.endswith(".zip")]
-        self._readable = [*without_sites([*installed.stdlib, *libraries]), *installed.packages, *SYSTEM]
+        self._readable = [
+            *without_sites([*installed.stdlib, *libraries]),
+            *installed.packages,
+            *installed.tools,
+            *SYSTEM,
+        ]
 
         self._listable = installed.stdlib
 
-    def prepare(self, folder: str) -> Callable[[], None]:
-        return partial(_enter, profile(self._readable, self._listable, folder))
+    def prepare(self, folder: str, may: str) -> Callable[[], None]:
+        return partial(_enter, profile(self._readable, self._listable, folder) + EXTRA[may])
 
 
 def _enter(text: str) -> None:

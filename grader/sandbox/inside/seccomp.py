@@ -7,6 +7,7 @@ import mmap
 import os
 import termios
 from collections.abc import Callable
+from struct import pack
 
 import seccompy
 from seccompy import Action, ArgCmp, CmpOp, Filter
@@ -26,6 +27,11 @@ ALLOWED = """
     getpid getppid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
 """.split()  # noqa: SIM905
 
+# A built program replaces the worker. A compiler also starts its helpers, and waits for them.
+STARTING = ["execve", "set_tid_address", "arch_prctl"]
+EXTRA = {"": [], "exec": STARTING, "spawn": [*STARTING, "clone", "vfork", "wait4", "umask"]}
+OWN_PID = 0x5EC0FFEE  # stands in a filter until the worker's id is known
+
 # Their arguments lie in memory, where a filter cannot look. Told that they do not exist, libc uses the older call.
 ABSENT = ["clone3", "openat2"]
 CLONE_THREAD = 0x10000
@@ -43,40 +49,50 @@ SAFE_FCNTL = (
 class Seccomp:
     name = "seccomp"
 
-    def __init__(self) -> None:
-        calls = Filter(default=Action.ERRNO | errno.EPERM)
-        for name in ALLOWED:
-            with contextlib.suppress(ValueError):
-                calls.allow(name)
-        for name in ABSENT:
-            calls.errno(name, errno.ENOSYS)
-        for name, flags in (("open", 1), ("openat", 2)):
-            with contextlib.suppress(ValueError):
-                # Before ABI 3, Landlock lets a file that is opened without write access be truncated.
-                for mode in (os.O_RDONLY, os.O_ACCMODE):
-                    calls.errno(
-                        name, errno.EACCES, args=[_bits(flags, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC)]
-                    )
-                calls.allow(name)
-        calls.allow("clone", args=[_bits(0, CLONE_THREAD, CLONE_THREAD)])
-        calls.allow("mmap", args=[_bits(3, mmap.MAP_SHARED, 0)])  # shared pages can outlive their count
-        calls.allow("madvise", args=[ArgCmp(2, CmpOp.LT, MADV_COLD)])
-        calls.allow("prlimit64", args={0: 0})  # its own limits, which it cannot raise
-        calls.allow("prctl", args=[_bits(0, 0xFFFFFFFF, PR_SET_PDEATHSIG), _bits(1, 0xFF, 9)])
-        for command in SAFE_FCNTL:  # F_SETOWN would signal other processes, and locks would stall them
-            calls.allow("fcntl", args=[_bits(1, 0xFFFFFFFF, command)])
-        for command in (termios.FIOCLEX, termios.FIONCLEX):
-            calls.allow("ioctl", args=[_bits(1, 0xFFFFFFFF, command)])
-        calls.errno("ioctl", errno.ENOTTY)
-        self._enter = filter_loader(calls.program)
+    def __init__(self, compiles: bool) -> None:
+        self._programs = {may: _filter(may).program for may in (("", "exec", "spawn") if compiles else ("",))}
+        self._load = filter_loader(self._programs[""])
 
-    def prepare(self, folder: str) -> Callable[[], None]:
-        return self._enter
+    def prepare(self, folder: str, may: str) -> Callable[[], None]:
+        if not may:
+            return self._load
+        program = self._programs[may]
+        return lambda: filter_loader(program.replace(pack("=I", OWN_PID), pack("=I", os.getpid())))()
 
 
-def if_supported() -> Seccomp | None:
+def _filter(may: str) -> Filter:
+    calls = Filter(default=Action.ERRNO | errno.EPERM)
+    for name in ALLOWED + EXTRA[may]:
+        with contextlib.suppress(ValueError):
+            calls.allow(name)
+    for name in ABSENT:
+        calls.errno(name, errno.ENOSYS)
+    for name, flags in (("open", 1), ("openat", 2)):
+        with contextlib.suppress(ValueError):
+            # Before ABI 3, Landlock lets a file that is opened without write access be truncated.
+            for mode in (os.O_RDONLY, os.O_ACCMODE):
+                calls.errno(
+                    name, errno.EACCES, args=[_bits(flags, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC)]
+                )
+            calls.allow(name)
+    calls.allow("clone", args=[_bits(0, CLONE_THREAD, CLONE_THREAD)])
+    calls.allow("mmap", args=[_bits(3, mmap.MAP_SHARED, 0)])  # shared pages can outlive their count
+    calls.allow("madvise", args=[ArgCmp(2, CmpOp.LT, MADV_COLD)])
+    calls.allow("prlimit64", args={0: 0})  # its own limits, which it cannot raise
+    calls.allow("prctl", args=[_bits(0, 0xFFFFFFFF, PR_SET_PDEATHSIG), _bits(1, 0xFF, 9)])
+    for command in SAFE_FCNTL:  # F_SETOWN would signal other processes, and locks would stall them
+        calls.allow("fcntl", args=[_bits(1, 0xFFFFFFFF, command)])
+    for command in (termios.FIOCLEX, termios.FIONCLEX):
+        calls.allow("ioctl", args=[_bits(1, 0xFFFFFFFF, command)])
+    calls.errno("ioctl", errno.ENOTTY)
+    if may == "exec":
+        calls.allow("tgkill", args=[_bits(0, 0xFFFFFFFF, OWN_PID)])  # how abort() and assert() end a program
+    return calls
+
+
+def if_supported(compiles: bool) -> Seccomp | None:
     try:
-        return Seccomp() if seccompy.supported() else None
+        return Seccomp(compiles) if seccompy.supported() else None
     except seccompy.UnsupportedError:  # neither x86-64 nor arm64
         return None
 

@@ -21,7 +21,7 @@ def main(stdlib: list[str]) -> None:
         return
     settings = marshal.loads(first)
     try:
-        confinement = Confinement(settings, boot.load_packages(settings["packages"], stdlib))
+        confinement = Confinement(settings, boot.load_packages(settings, stdlib))
         boot.finish(stdlib)
         control.send(marshal.dumps({}))
         _serve(control, confinement)

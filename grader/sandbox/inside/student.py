@@ -59,13 +59,7 @@ class Student:
 
     def load(self) -> object:
         """Returns the notes that a notebook's module leaves."""
-        if _loaded:
-            for name in [name for name in sys.modules if name.partition(".")[0] in _loaded]:
-                del sys.modules[name]
-            _loaded.clear()
-        sys.path[:] = self._path
-        sys.setrecursionlimit(IMPORT_DEPTH)
-        self._seed()
+        self._reset()
         if self._adapter:
             sys.modules.pop(self._name, None)
             module = self._blaming_gaps(import_module, self._adapter)
@@ -80,15 +74,33 @@ class Student:
             raise Missing("\n".join([" ".join([self._function_name, *names]), *self._notes()]))
         return self._notes()
 
+    def run_as_main(self, depth: int) -> None:
+        self._reset()
+        sys.setrecursionlimit(depth)
+        self._name = "__main__"
+        self._run_solver()
+
+    def _reset(self) -> None:
+        if _loaded:
+            for name in [name for name in sys.modules if name.partition(".")[0] in _loaded]:
+                del sys.modules[name]
+            _loaded.clear()
+        sys.path[:] = self._path
+        sys.setrecursionlimit(IMPORT_DEPTH)
+        self._seed()
+
     def _notes(self) -> list[str]:
         notes = getattr(sys.modules.get(self._name), "__dict__", {}).get("__notes__")
         return [str(note)[:200] for note in notes[:20]] if isinstance(notes, list) else []
 
-    def call(self, arguments: tuple[object, ...], reload: bool, depth: int) -> object:
+    def call(self, arguments: list[Any], each_at: int | None, reload: bool, depth: int) -> object:
         if reload:
             self.load()
         sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
-        return self._blaming_gaps(self._function, *arguments)
+        if each_at is None:
+            return self._blaming_gaps(self._function, *arguments)
+        before, after = arguments[:each_at], arguments[each_at + 1 :]
+        return [self._blaming_gaps(self._function, *before, item, *after) for item in arguments[each_at]]
 
     def _run_solver(self) -> ModuleType:
         # Not through import: that is slower, and the file's name need not be one that import accepts.

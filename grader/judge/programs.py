@@ -1,0 +1,82 @@
+"""Judges a whole program by what it printed."""
+
+import json
+import re
+
+from grader.exercise import Case, Exercise
+from grader.judge.answers import judge_json
+from grader.judge.failures import judge_failure
+from grader.judge.verdicts import Frame, Judgement
+from grader.sandbox.inside.wire import EXCEPTION_MARK
+from grader.sandbox.job import Ending, Facts
+from grader.words import clipped
+
+COMPILER_ERROR = re.compile(r"^(?:\./)?([^:\n]+):(\d+):(?:\d+:)? (?:fatal )?error: (.*)", re.M | re.I)
+EXAMPLES = {
+    "numbers": "1-6-11",
+    "cells": "(0,0) (0,1) (1,1)",
+    "moves": "RRDL",
+    "crossings": "farmer+goat, farmer, farmer+wolf",
+    "states": "(0 0 0 0) (1 0 1 0)",
+    "remaining": "(3 3 1) (3 1 0)",
+}
+
+
+def judge_program(
+    exercise: Exercise, case: Case, facts: Facts, errors: str, files: dict[str, bytes]
+) -> Judgement:
+    errors, raised, exception = errors.partition(EXCEPTION_MARK)
+    if facts.ending is not Ending.ANSWERED:
+        return judge_failure(exercise, case, facts._replace(data=b""), files)._replace(printed=errors)
+    output = facts.data.decode(errors="replace")
+    paths, gives_up = _paths(exercise, case, output)
+    if paths or gives_up:
+        answer = paths if exercise.task == "all" else paths[-1] if paths else None
+        judgement = judge_json(exercise, case, json.dumps(answer).encode())
+    elif raised:
+        judgement = judge_failure(
+            exercise, case, Facts(Ending.RAISED, exception.partition("\n")[0].encode()), files
+        )
+    elif facts.status:
+        judgement = Judgement(
+            "crash", f"the program exited with status {facts.status} before it printed an answer"
+        )
+    elif (judgement := judge_json(exercise, case, b"[]")).cost != 0:  # no moves, where the start is the goal
+        advice = f"Print it on one line, like {EXAMPLES[exercise.answer]}, or -1 if there is none"
+        judgement = Judgement("malformed", f"no line of the output is a path. {advice}")
+    return judgement._replace(printed=output[-2000:] + errors)
+
+
+def _paths(exercise: Exercise, case: Case, output: str) -> tuple[list[list[object]], bool]:
+    """Each line that is in the answer's form, and whether any line is -1."""
+    lines = [line.strip() for line in output.splitlines()]
+    paths = [path for line in lines if (path := case.puzzle.read_line(line, exercise.answer))]
+    gives_up = "-1" in lines
+    # A lone item is more likely a cost or a count than a path, unless there is nothing else.
+    if ((longer := [path for path in paths if len(path) > 1]) and exercise.task != "all") or (
+        exercise.answer == "numbers" and longer
+    ):
+        return longer, gives_up
+    if exercise.answer in ("cells", "states", "remaining") and not longer and paths:
+        paths = [[path[0] for path in paths]]  # a state a line
+    return [] if gives_up and not longer else paths, gives_up
+
+
+def judge_build(exercise: Exercise, facts: Facts, errors: str, files: dict[str, bytes]) -> Judgement:
+    if facts.ending is not Ending.ANSWERED:
+        failure = judge_failure(exercise, None, facts._replace(data=b""), files)
+        message = f"compiling {exercise.submit} took too much time, memory or disk"
+        return failure if failure.verdict == "ungraded" else Judgement("crash", message, on_import=True)
+    frames: tuple[Frame, ...] = ()
+    reason = next(
+        (line for line in errors.splitlines() if "undefined" in line or "error" in line.lower()), errors
+    )
+    if match := COMPILER_ERROR.search(errors):
+        file, line, reason = match[1], int(match[2]), f"{match[3]} ({match[1]}, line {match[2]})"
+        if file in files:
+            code = b"".join(files[file].splitlines()[line - 1 : line]).decode(errors="replace")
+            frames = (Frame(file, line, "", clipped(code.strip(), 200)),)
+    reason = reason[max(0, reason.find("undefined reference")) :]
+    return Judgement(
+        "crash", f"{exercise.submit} does not compile: {clipped(reason, 300)}", frames=frames, on_import=True
+    )

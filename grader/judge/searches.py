@@ -1,0 +1,52 @@
+"""Judges how a path was found, where the solver worked through a `problem`."""
+
+import json
+from collections.abc import Sequence
+
+from grader.exercise import Case, Exercise
+from grader.judge.answers import judge_json, walk
+from grader.judge.strategies import NAMES, breach
+from grader.judge.verdicts import FULL, Judgement
+from grader.puzzles.base import collection
+from grader.words import counted, listed
+from reference.problem import State
+
+
+def judge_search(exercise: Exercise, case: Case, data: bytes, record: Sequence[State]) -> Judgement:
+    puzzle, expanded = case.puzzle, set(record)
+    judgement = judge_json(exercise, case, data)._replace(expanded=len(expanded))
+    if judgement.verdict != "pass" and not judgement.credit:
+        return judgement
+
+    def wrong(message: str, state: State) -> Judgement:
+        kept = judgement._replace(verdict="wrong", credit=None, answer=b"")
+        return kept._replace(message=message, spot=puzzle.place(state))
+
+    if judgement.found_path:
+        answer = json.loads(data)
+        for path in collection(answer, "") if exercise.task == "all" else [answer]:
+            states = walk(puzzle, puzzle.read(path, exercise.answer), exercise.answer).states
+            if unexplored := [state for state in states[:-1] if state not in expanded]:
+                message = f"the path goes through {unexplored[0]}, whose successors were never asked for"
+                return wrong(message, unexplored[0])._replace(found_path=False)
+    if exercise.strategy and (found := breach(exercise.strategy, puzzle, record)):
+        name = NAMES[exercise.strategy]
+        return wrong(
+            f"{name} could not have made expansion {found.number}, of {found.state}: {found.reason}",
+            found.state,
+        )
+    return within_budgets(judgement, case, "the search")
+
+
+def within_budgets(judgement: Judgement, case: Case, searcher: str) -> Judgement:
+    """Each budget that is met earns an equal share."""
+    expanded = judgement.expanded or 0
+    missed = [budget for budget in case.budgets if expanded > budget]
+    if not missed:
+        return judgement
+    budgets = f"budget{'s' * (len(missed) > 1)} of {listed(sorted(missed))}"
+    message = f"{searcher} expanded {counted(expanded, 'state')}, over the {budgets}"
+    judgement = judgement._replace(share=1 - len(missed) / len(case.budgets))
+    if judgement.verdict == "pass":
+        return judgement._replace(verdict="wrong", message=message, credit=FULL)
+    return judgement._replace(message=f"{judgement.message}; and {message}")

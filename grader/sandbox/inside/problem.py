@@ -1,0 +1,37 @@
+"""The `problem` that a solver is handed. The puzzle itself stays in the harness."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+
+class Problem:
+    """Has `initial`, `is_goal(state)`, `successors(state)` and `h(state)`."""
+
+    def __init__(self, start: tuple[Any, int, bool, float], ask: Callable[[int], Any]) -> None:
+        self.initial = start[0]
+        self._known = {self.initial: start}
+        self._ask, self._lock = ask, threading.Lock()
+
+    def is_goal(self, state: Any) -> bool:
+        return self._about(state)[2]
+
+    def h(self, state: Any) -> float:
+        """An estimate of the cost still to pay. It is consistent."""
+        return self._about(state)[3]
+
+    def successors(self, state: Any) -> Any:
+        """A list of (next state, action, cost). Each call is recorded as an expansion."""
+        with self._lock:
+            steps, news = self._ask(self._about(state)[1])
+            for new in news:
+                self._known[new[0]] = new
+        return steps
+
+    def _about(self, state: Any) -> tuple[Any, int, bool, float]:
+        try:
+            return self._known[tuple(state) if isinstance(state, list) else state]
+        except (KeyError, TypeError):
+            raise ValueError(
+                f"{state!r:.80} is neither problem.initial nor a state from successors()"
+            ) from None

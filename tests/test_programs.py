@@ -1,0 +1,165 @@
+"""`call: stdin`: whole programs in Python, C and C++."""
+
+import os
+import shutil
+
+import pytest
+from helpers import BINARY, EXERCISES, FARMER, FIRST, grader
+
+needs_compiler = pytest.mark.skipif(
+    not shutil.which("cc") or not shutil.which("c++"), reason="needs a compiler"
+)
+C_EXERCISE = EXERCISES / "numbered-maze-c"
+ELL = {"grid": "S.\n#G\n"}
+
+
+def ran(course, source, submit="solver.py", case=ELL, **keys):
+    keys = {"answer": "numbers", "kind": "maze" if "grid" in case else "river"} | keys
+    course.spec(call="stdin", submit=submit, cases=[case], **keys)
+    return grader("check", course.path, course.write(f"student/{submit}", source), "--format", "json").cases[
+        0
+    ]
+
+
+@pytest.mark.parametrize(
+    ("form", "output", "verdict"),
+    [
+        ("numbers", "Rows?\n1-2-4\r\nlength 2\n2\n", "pass"),
+        ("numbers", "1-3-4\n1 - 2 - 4", "pass"),
+        ("numbers", "1-3-4", "illegal"),
+        ("numbers", "-1", "wrong"),
+        ("numbers", "2\n-1", "wrong"),
+        ("numbers", "1 2 4", "malformed"),
+        ("numbers", "", "malformed"),
+        ("cells", "[(0, 0), (0, 1), (1, 1)]", "pass"),
+        ("cells", "(0 0)\n(0 1)\n(1 1)", "pass"),
+        ("moves", "done\nRD\nEND", "pass"),
+    ],
+)
+def test_what_a_program_prints(course, form, output, verdict):
+    assert ran(course, f"print({output!r})", answer=form)["verdict"] == verdict
+
+
+@pytest.mark.usefixtures("either_worker")
+@pytest.mark.parametrize(
+    ("source", "verdict", "words"),
+    [
+        (
+            "assert open(0).read() == '2 2\\nS.\\n#G\\n'\nif __name__ == '__main__': print('1-2-4'); exit()",
+            "pass",
+            "",
+        ),
+        (
+            "import threading, time\nthreading.Thread(target=lambda: time.sleep(0.1) or print('1-2-4')).start()",
+            "pass",
+            "",
+        ),
+        ("input(); input(); input(); print('1-2-4'); input('Press enter')", "pass", ""),
+        ("\n1 / 0", "crash", "ZeroDivisionError: division by zero (solver.py, line 2)"),
+        ("print(", "crash", "SyntaxError"),
+        ("exit(3)", "crash", "status 3"),
+        ("while True: print('1-2-4')", "timeout", "still"),
+    ],
+)
+def test_python_programs(course, source, verdict, words):
+    case = ran(course, source, limits={"seconds": 0.3})
+    assert (case["verdict"], words in (case["message"] or "")) == (verdict, True)
+
+
+def test_a_river_as_numbers(course):
+    numbers = "4 2 0 2  1 1 0 1  1 0 0 1  1 0 0 1  1 0 0 1  1 0 0 1 1 0 1 0 0 0  1 0 0 0 1 1 1 0 0 0".split()  # noqa: SIM905
+    first = "(0 0 0 0) (1 0 1 0) (0 0 1 0) (1 1 1 0) (0 1 0 0) (1 1 0 1) (0 1 0 1) (1 1 1 1)"
+    source = f"assert open(0).read().split() == {numbers}\nprint({first!r})"
+    assert ran(course, source, case=FARMER, answer="states")["cost"] == 7
+    assert (
+        ran(course, source, case=FARMER, answer="states", task="all")["message"] == "found 1 of 2 solutions"
+    )
+
+
+@needs_compiler
+def test_the_last_column_bug_passes_one_maze_but_not_the_exercise(course):
+    sample = C_EXERCISE / "samples/row_of_last_column.c"
+    assert ran(course, sample.read_text(), "solver.c", {"grid": FIRST, "legend": BINARY})["verdict"] == "pass"
+    run = grader("check", C_EXERCISE, sample, "--format", "json")
+    assert run.status == 1
+    assert len(run.submission["counterexample"]["grid"].replace("\n", "")) <= 25
+
+
+def c_program(body, top=""):
+    headers = "".join(
+        f"#include <{name}.h>\n" for name in ("assert", "stdio", "stdlib", "string", "unistd", "sys/socket")
+    )
+    return f'{headers}{top}\nint main(void) {{\n{body};\nputs("1-2-4");\n}}\n'
+
+
+@needs_compiler
+@pytest.mark.parametrize("machine", ["newest", "1", "spawned", *["0"] * (os.geteuid() == 0)])
+def test_c_programs_and_their_compiler_are_contained(course, monkeypatch, machine):
+    monkeypatch.setenv("PATHGRADER_LANDLOCK_ABI", machine)
+    monkeypatch.setenv("PATHGRADER_SPAWN", str(int(machine == "spawned")))
+    course.spec(
+        call="stdin", submit="solver.c", answer="numbers", cases=[ELL], limits={"seconds": 1, "memory_mb": 64}
+    )
+    header = course.write("course/secret.h", "")
+    expected = {
+        "right": (c_program(""), "pass", ""),
+        "deep": (
+            c_program(
+                "down(500000)",
+                "int down(int n) { volatile char pad[99]; pad[0] = 1; return n ? down(n - 1) + pad[0] : 0; }",
+            ),
+            "pass",
+            "",
+        ),
+        "syntax": (
+            c_program("int x = "),
+            "crash",
+            "does not compile: expected expression before ';' token (solver.c, line 9)",
+        ),
+        "unlinked": (c_program("gone()", "void gone(void);"), "crash", "undefined reference to `gone'"),
+        "segfault": (c_program("*(volatile int *)8 = 1"), "crash", "segmentation fault"),
+        "assert": (c_program("assert(0)"), "crash", "abort"),
+        "loop": (c_program("for (;;)"), "timeout", "CPU time"),
+        "memory": (
+            c_program("for (;;) { char *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }"),
+            "memory",
+            "64 MB",
+        ),
+        "include": (c_program("", f'#include "{header}"'), "crash", "does not compile"),
+        "incbin": (c_program("", f'__asm__(".incbin \\"{course.path}\\"");'), "crash", "does not compile"),
+        "read": (c_program(f'if (!fopen("{course.path}", "r")) return 9'), "crash", "status 9"),
+        "fork": (c_program("if (fork() < 0) return 9"), "crash", "status 9"),
+        "socket": (c_program("if (socket(AF_INET, SOCK_STREAM, 0) < 0) return 9"), "crash", "status 9"),
+    }
+    run = course.grade({f"{name}.c": source for name, (source, _, _) in expected.items()}, "--jobs", "1")
+    for each in run.json["submissions"]:
+        (case,), (_, verdict, words) = each["cases"], expected[each["student"]]
+        assert (case["verdict"], words in (case["message"] or "")) == (verdict, True), (
+            each["student"],
+            case["message"],
+        )
+
+
+@needs_compiler
+def test_the_compiler_is_limited(course, monkeypatch):
+    monkeypatch.setattr("grader.grading.programs.BUILD_SECONDS", 1)
+    bomb = "#define A0 x++;\n" + "".join(f"#define A{n + 1} {f'A{n} ' * 10}\n" for n in range(12))
+    assert "too much time" in ran(course, c_program("int x; A12", bomb), "solver.c")["message"]
+
+
+@needs_compiler
+def test_several_files_and_c_plus_plus(course):
+    course.write("student/helper.cpp", "int four() { return 4; }")
+    course.write("student/test.cpp", "int main() {}")
+    source = '#include <iostream>\nint four();\nint main() { std::cout << "1-2-" << four() << std::endl; }'
+    assert ran(course, source, "solver.cpp")["verdict"] == "pass"
+
+
+def test_no_compiler_is_not_a_zero(course, monkeypatch):
+    from grader.sandbox.toolchain import toolchain
+
+    toolchain.cache_clear()
+    monkeypatch.setenv("PATH", str(course.folder))
+    course.spec(submit="solver.c", answer="numbers", cases=[ELL])
+    run = course.grade({"a.c": c_program(""), "b.c": c_program("")})
+    assert (run.status, run.out, "needs a compiler" in run.err) == (2, "", True)
