@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import networkx
+
 BIN = Path(sys.executable).parent
 
 CHECKER = """
@@ -77,3 +79,22 @@ class Peers:
 
 def output(command, folder=None):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def networkx_cost(grid, start, goal, moves, costs):
+    """Each edge is added once, and the search is the quickest that networkx has for the job."""
+    floor = {(r, c) for r, row in enumerate(grid) for c, mark in enumerate(row) if mark != "#"}
+    graph = networkx.Graph()
+    graph.add_edges_from(
+        ((r, c), cell) for r, c in floor for cell in ((r + 1, c), (r, c + 1)) if cell in floor
+    )
+    if moves == "orthogonal":
+        return costs.append(networkx.shortest_path_length(graph, start, goal))
+    diagonals = [
+        ((r, c), (r + 1, c + d))
+        for r, c in floor
+        for d in (-1, 1)
+        if {(r + 1, c), (r, c + d), (r + 1, c + d)} <= floor
+    ]
+    graph.add_edges_from(diagonals, weight=2**0.5)
+    costs.append(networkx.bidirectional_dijkstra(graph, start, goal)[0])

@@ -4,17 +4,29 @@ import argparse
 import json
 import os
 import platform
+import random
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import workload
-from peers import BIN, Peers, output
+from peers import BIN, Peers, networkx_cost, output
 from tabulate import tabulate
 
+from grader import canonical
+from grader.puzzles.base import Setting
+from grader.puzzles.maze import Maze
+
 CORES = len(os.sched_getaffinity(0))
+# A child's peak memory starts from its parent's, so it is started from a small one.
+WEIGH = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
 
 
 def timed(action):
@@ -29,10 +41,10 @@ def medians(actions, rounds):
     return {name: statistics.median(each[name] for each in times) for name in actions}
 
 
-def show(title, seconds):
-    ours = next(iter(seconds.values()))
-    rows = [[name, f"{taken:.3f}", f"{taken / ours:.2f}"] for name, taken in seconds.items()]
-    print(tabulate(rows, [title, "seconds", "ratio"], disable_numparse=True), end="\n\n", flush=True)
+def show(title, figures, unit="seconds"):
+    first = next(iter(figures.values()))
+    rows = [[name, f"{value:.3f}", f"{value / first:.2f}"] for name, value in figures.items()]
+    print(tabulate(rows, [title, unit, "ratio"], disable_numparse=True), end="\n\n", flush=True)
 
 
 class Bench:
@@ -43,30 +55,125 @@ class Bench:
         workload.write_spec(self.spec, self.cases)
         self.students = workload.write_class(folder / "class", options.students)
         self.peers = Peers(folder, self.cases).by_name
+        self.serial = count()
+
+    def scores(self, name, *flags):
+        printed = output([BIN / "grader", "grade", self.spec, self.folder / name, "--format", "json", *flags])
+        return [each["score"] for each in json.loads(printed)["submissions"]]
 
     def grade(self, *flags):
-        printed = output(
-            [BIN / "grader", "grade", self.spec, self.folder / "class", "--format", "json", *flags]
-        )
-        assert [each["score"] for each in json.loads(printed)["submissions"]] == [30] * len(self.students)
+        assert self.scores("class", *flags) == [30] * len(self.students)
 
     def peer_class(self, name):
         with ThreadPoolExecutor(CORES) as pool:
             assert set(pool.map(self.peers[name], self.students)) == {30}
 
     def whole_class(self):
-        actions = {"pathgrader": self.grade, "pathgrader --no-sandbox": lambda: self.grade("--no-sandbox")}
-        actions["gradescope-utils"] = lambda: self.peer_class("gradescope-utils")
+        out = self.folder / "out"
+        actions = {
+            "pathgrader": self.grade,
+            "  with --no-sandbox": partial(self.grade, "--no-sandbox"),
+            "  with --out": lambda: shutil.rmtree(out, ignore_errors=True) or self.grade("--out", out),
+            "  with --out, unchanged": partial(self.grade, "--out", out),
+            "gradescope-utils": partial(self.peer_class, "gradescope-utils"),
+        }
         seconds = medians(actions, self.options.rounds)
         if not self.options.quick:
-            seconds |= {
-                name: timed(lambda name=name: self.peer_class(name)) for name in ("pytest", "check50")
-            }
+            seconds |= {name: timed(partial(self.peer_class, name)) for name in ("pytest", "check50")}
         show(f"A class of {len(self.students)}", seconds)
+
+    def self_check(self):
+        (student,) = workload.write_class(self.folder / "own", 1)
+
+        def after_an_edit(check):
+            (student / "solver.py").write_text(workload.solver(next(self.serial)))
+            assert check(student) == 30
+
+        def check(student):
+            return int(
+                output([BIN / "grader", "check", self.spec], student).split("Score: ")[1].partition("/")[0]
+            )
+
+        checks = {"pathgrader": check, "pytest": self.peers["pytest"], "check50": self.peers["check50"]}
+        show(
+            "A self-check", medians({name: partial(after_an_edit, each) for name, each in checks.items()}, 15)
+        )
+
+    def realistic_class(self):
+        """A looping solver's own time is its limit in each case. The others are timed by running them."""
+        students = workload.write_class(
+            self.folder / "realistic", self.options.students, workload.realistic_solver
+        )
+        own = sum(
+            workload.own_seconds((student / "solver.py").read_text(), self.cases) for student in students
+        )
+        figures = {
+            "their own CPU time / cores": own / CORES,
+            "pathgrader": timed(partial(self.scores, "realistic")),
+        }
+        show(f"A realistic class of {len(students)}", figures)
+
+    def reference(self):
+        maps = sorted(Path(os.environ.get("PATHGRADER_TEST_DATA", "."), "mazes/movingai").glob("*.map"))
+        for file in (
+            maps or print("Set PATHGRADER_TEST_DATA to time the reference on published maps.\n") or ()
+        ):
+            text = file.read_text()
+            grid = [row.translate(str.maketrans("@OTW", "####")) for row in text.split()[7:]]
+            floor = [(r, c) for r, row in enumerate(grid) for c, mark in enumerate(row) if mark != "#"]
+            start, goal = floor[len(floor) // 100], floor[-len(floor) // 100]
+            for moves in ("orthogonal", "octile"):
+                keys = {"file": file.name, "start": start, "goal": goal, "moves": moves}
+                costs = []
+                actions = {
+                    "pathgrader": partial(_solve, keys, text, costs),
+                    "networkx": partial(networkx_cost, grid, start, goal, moves, costs),
+                }
+                show(f"{file.name}, {moves}", medians(actions, self.options.rounds))
+                assert max(costs) - min(costs) < 1e-6
+
+    def scaling(self):
+        rng = random.Random(self.options.seed)
+
+        def check(mazes, side):
+            spec = self.folder / f"scaling{next(self.serial)}" / "exercise.yaml"
+            spec.parent.mkdir()
+            workload.write_spec(
+                spec, [{"name": f"m{n}", "grid": workload.maze(side, side, rng)} for n in range(mazes)]
+            )
+            return [BIN / "grader", "check", spec, self.students[0]]
+
+        def grade(size):
+            workload.write_class(folder := self.folder / f"class{size}", size)
+            return [BIN / "grader", "grade", self.spec, folder, "--out", self.folder / f"out{size}"]
+
+        size = self.options.students
+        for commands in (
+            {"100 cases": check(100, 41), "1,000 cases": check(1000, 41)},
+            {"317×317": check(1, 317), "1001×1001": check(1, 1001)},
+            {f"{size} students": grade(size), f"{10 * size} students": grade(10 * size)},
+        ):
+            seconds, memory = {}, {}
+            for name, command in commands.items():
+                start = time.perf_counter()
+                memory[name] = int(subprocess.check_output([sys.executable, "-c", WEIGH, *command])) / 1024
+                seconds[name] = time.perf_counter() - start
+            show("Scaling", seconds)
+            show("Scaling", memory, "peak MB of one process")
+
+
+def _solve(keys, text, costs):
+    costs.append(canonical.solve(Maze.from_spec(keys, Setting(lambda _: text))).cost)
 
 
 def main():
-    sections = {"class": Bench.whole_class}
+    sections = {
+        "class": Bench.whole_class,
+        "check": Bench.self_check,
+        "realistic": Bench.realistic_class,
+        "reference": Bench.reference,
+        "scaling": Bench.scaling,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(sections)} (default: all)")
     parser.add_argument("--students", type=int, default=300)

@@ -3,6 +3,9 @@
 import itertools
 import json
 import random
+import subprocess
+import sys
+import time
 
 import networkx
 
@@ -65,6 +68,7 @@ LOOPER = "def solve(grid, start, goal):\n    while True:\n        pass\n"
 GLUTTON = (
     "def solve(grid, start, goal):\n    paths = []\n    while True:\n        paths.append([start] * 10000)\n"
 )
+TO_THE_LIMIT = "import time; p = [[0] * 10000 for _ in range(2**29 // 80000)]; print(time.process_time())"
 
 
 def solver(number, template=None):
@@ -134,3 +138,17 @@ def write_class(folder, size, source=solver):
         home.mkdir(parents=True)
         (home / "solver.py").write_text(source(number))
     return sorted(folder.iterdir())
+
+
+def own_seconds(source, cases):
+    """The CPU time of a solver on each case, once, under the default limits: 1 s and 512 MB."""
+    if LOOPER in source:
+        return len(cases)
+    if GLUTTON in source:
+        command = [sys.executable, "-c", TO_THE_LIMIT]
+        return len(cases) * min(1, float(subprocess.check_output(command)))
+    start = time.process_time()
+    for case in cases:
+        exec(source, module := {})
+        module["solve"](case["grid"], case["start"], case["goal"])
+    return time.process_time() - start

@@ -1,11 +1,27 @@
+"""The `grader` program. It imports almost nothing until the fork server is on its way."""
+
 import os
 import sys
 
-# `python -m` puts the working folder first, where a student's random.py would replace the real one.
-if sys.path[0] == os.getcwd() != os.path.dirname(os.path.dirname(__file__)):
-    del sys.path[0]
+
+def main() -> None:
+    # `python -m` puts the working folder first, where a student's random.py would replace the real one.
+    if sys.path[0] == os.getcwd() != os.path.dirname(os.path.dirname(__file__)):
+        del sys.path[0]
+    if sys.platform == "linux" and sys.argv[1:2] == ["check"]:
+        from grader.sandbox import headstart
+
+        headstart.start_early()
+
+    import gc
+
+    from grader.cli import main as cli
+
+    gc.set_threshold(50_000)  # puzzles are millions of small tuples, with no cycles among them
+    status = cli.main()
+    gc.freeze()  # or Python would look through them all once more on its way out
+    sys.exit(status)
+
 
 if __name__ == "__main__":
-    from grader.cli.main import main
-
-    sys.exit(main())
+    main()

@@ -107,6 +107,7 @@ class Assignment:
     exercises: tuple[Exercise, ...]
     specs: dict[str, Path]  # the file of each exercise, by its `folder`
     private: frozenset[Path] = frozenset()  # the specs, case files and samples: never part of a submission
+    sources: tuple[Path, ...] = ()  # all that was read to make it
 
     def only(self, wanted: Callable[[Exercise, Case], bool]) -> "Assignment":
         """Some of the cases, each worth what it was."""

@@ -12,9 +12,7 @@ from grader.authoring.handout import handout, specs
 from grader.exercise import Assignment
 from grader.reports.platforms import gradescope_fault
 
-LAUNCHER = (
-    b"import sys\n\nfrom grader.cli.main import main\n\nif __name__ == '__main__':\n    sys.exit(main())\n"
-)
+LAUNCHER = b"from grader.__main__ import main\n\nif __name__ == '__main__':\n    main()\n"
 SCRIPTS = ("setup.sh", "run_autograder", "autograder.py")
 ZIP_TIME = (2020, 1, 1, 0, 0, 0)  # so that one assignment always gives the same zip
 

@@ -17,7 +17,7 @@ from grader.reports.feedback import View
 from grader.reports.formats import for_student
 from grader.results import Results
 from grader.sandbox.box import Policy
-from grader.spec.load import load
+from grader.spec.remembered import load
 
 SUMMARY_BYTES = 900_000  # GitHub takes 1 MiB a step
 

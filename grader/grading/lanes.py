@@ -13,6 +13,7 @@ from typing import Any
 
 from grader.exercise import Exercise
 from grader.grading.runner import Runner, Task
+from grader.sandbox import headstart
 from grader.sandbox.box import Policy
 
 _runner: Runner
@@ -25,6 +26,7 @@ class Lanes:
         self._pool = self._open()
 
     def _open(self) -> ProcessPoolExecutor:
+        headstart.discard()  # two lanes must not inherit one server
         # A fork inherits the solved exercises for nothing, but is safe only with no other thread about.
         method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
         return ProcessPoolExecutor(self.width, multiprocessing.get_context(method), _start, self._setup)

@@ -7,23 +7,17 @@ import select
 import socket
 from typing import Any
 
+from grader.sandbox import headstart
 from grader.sandbox.job import SandboxFault
-from grader.sandbox.process import Prints, Process, command, environment
+from grader.sandbox.process import Prints, Process
 
 CHUNK = 1 << 16
 
 
 class ForkServer:
     def __init__(self, settings: dict[str, Any]) -> None:
-        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        argv = command("server")
-        streams = [
-            (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
-            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
-        ]
-        with theirs:
-            # In a session of its own, Ctrl-C does not stop it before it has cleared up.
-            self._pid = os.posix_spawn(argv[0], argv, environment(), file_actions=streams, setsid=True)
+        self._pid, control = headstart.take()
+        self._control = socket.socket(fileno=control)
         try:
             self.ask(marshal.dumps(settings))
         except BaseException:

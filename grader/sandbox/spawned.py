@@ -12,7 +12,8 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from grader.sandbox.inside import wire
-from grader.sandbox.process import Prints, Process, command, environment
+from grader.sandbox.interpreter import command, environment
+from grader.sandbox.process import Prints, Process
 
 
 class Spawner:

@@ -26,6 +26,7 @@ class SpecReader:
         self.kind = self._kind()
         self._cases = CaseReader(document, folder, self.kind, seed)
         self._provided_at: dict[Path, Where] = {}
+        self.provided_paths: list[Path] = []
         self.case_files = self._cases.files
 
     def exercises(self, name: str) -> list[Exercise]:
@@ -113,6 +114,7 @@ class SpecReader:
             target = path.name if path.is_absolute() or ".." in path.parts else str(path)
             source = self.folder / path
             files = [file for file in sorted(source.rglob("*")) if file.is_file()] or [source]
+            self.provided_paths += [source, *files]
             try:
                 for file in files:
                     name = (PurePosixPath(target) / file.relative_to(source).as_posix()).as_posix()

@@ -6,6 +6,7 @@ import os
 import site
 import sys
 from collections.abc import Iterable, Iterator
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 # Solvers import these all the time. Loaded here, they are paid for once and not by each student.
@@ -23,7 +24,22 @@ class Installed(NamedTuple):
 def preload() -> None:
     for name in COMMON:
         importlib.import_module(name)
+    if sys.platform == "linux":
+        _load_sandbox_libraries()
     site.setquit()  # exit() and quit(), which -S leaves out
+
+
+def _load_sandbox_libraries() -> None:
+    """They look for libc through ctypes.util, which imports a dozen modules and runs ldconfig. Told of no
+    library, they use the one that Python is linked with, and the server starts in half the time.
+    """
+    import ctypes
+
+    stand_in: Any = SimpleNamespace(find_library=lambda name: None)
+    sys.modules["ctypes.util"] = vars(ctypes)["util"] = stand_in
+    for name in ("landlock", "seccomp"):
+        importlib.import_module(f"grader.sandbox.inside.{name}")
+    del sys.modules["ctypes.util"]
 
 
 def load_packages(settings: dict[str, Any], stdlib: list[str]) -> Installed:
@@ -50,6 +66,8 @@ def finish(stdlib: list[str]) -> None:
             del sys.modules[name]
     sys.path_importer_cache.clear()
     sys.dont_write_bytecode = True
+    vars(sys.modules.get("ctypes", sys)).pop("util", None)
+    gc.set_threshold(50_000)  # a search makes many small objects and few cycles
     gc.freeze()  # or each worker's first collection would copy every page that it shares with the server
 
 
