@@ -8,10 +8,10 @@ def main() -> None:
     # `python -m` puts the working folder first, where a student's random.py would replace the real one.
     if sys.path[0] == os.getcwd() != os.path.dirname(os.path.dirname(__file__)):
         del sys.path[0]
-    if sys.platform == "linux" and sys.argv[1:2] == ["check"]:
+    if sys.platform == "linux" and sys.argv[1:2] in (["check"], ["grade"]):
         from grader.sandbox import headstart
 
-        headstart.start_early()
+        headstart.start_early(1 if sys.argv[1] == "check" else min(4, len(os.sched_getaffinity(0))))
 
     import gc
 

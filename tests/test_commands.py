@@ -71,3 +71,22 @@ def test_progress_shows_only_on_a_terminal(course):
     os.close(theirs)
     assert b"of 6 cases" in os.read(ours, 1000)
     os.close(ours)
+
+
+def test_a_remembered_spec_is_never_stale(course, monkeypatch):
+    course.write("course/m.txt", "S.G")
+    course.write("course/staff/a.py", "")
+    course.spec(cases=[{"file": "m.txt"}, {"generate": {}}], provide=["staff"])
+    source = solver("import os; assert len(os.listdir('staff')) == 1")
+    first = course.check(source).cases
+    with monkeypatch.context() as patch:
+        patch.setattr("grader.spec.load.load", None)
+        assert course.check(source).cases == first
+    assert course.check(source, "--seed", "x").cases != first
+
+    assert course.check(source).cases[0]["cost"] == 2
+    times = (course.folder / "course/m.txt").stat()
+    os.utime(course.write("course/m.txt", "SG."), ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert course.check(source).cases[0]["cost"] == 1
+    course.write("course/staff/b.py", "")
+    assert course.check(source).verdicts == ["crash"] * 2

@@ -287,7 +287,7 @@ def test_the_results_and_the_doctor_name_the_layers(course, machine):
     assert not machine.isdigit() or machine == "0" or int(proof["layers"][0].split()[-1]) <= int(machine)
     assert proof["layers"][1:] == ["no capabilities", "seccomp"]
     doctor = grader("doctor")
-    assert (doctor.status, doctor.out.count("stopped")) == (0, 4)
+    assert (doctor.status, doctor.out.count("stopped")) == (0, 5)
 
 
 @pytest.fixture

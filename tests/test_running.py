@@ -209,3 +209,21 @@ def test_a_harness_fault_is_not_a_zero(course, monkeypatch):
     run = course.grade({"a.py": RIGHT})
     assert (run.status, run.scores, run.verdicts) == (2, {"a": None}, ["ungraded"] * 3)
     assert course.grade({}, format="csv").out.splitlines()[1] == "a,,3,,,,,"
+
+
+@pytest.mark.parametrize(
+    ("top", "store"),
+    [
+        ("import math", "math.seen"),
+        ("import heapq as pile", "pile.seen"),
+        ("from queue import (\n    Queue,\n)", "Queue.seen"),
+        ("import copy\nalias = copy", "alias.seen"),
+        ("import sys", "sys.seen"),
+    ],
+)
+def test_state_in_a_shared_object_fails_no_case(course, top, store):
+    owner, _, name = store.partition(".")
+    assert (
+        course.check(solver(f"if hasattr({owner}, {name!r}): return None\n{store} = 1", top)).verdicts
+        == PASSES
+    )

@@ -9,7 +9,7 @@ from grader.reports.text import table
 from grader.sandbox.box import REMEDY, Policy, Sandbox
 from grader.sandbox.probe import ESCAPES
 
-GUARDS = {"read": "files", "write": "files", "socket": "calls", "process": "calls"}
+GUARDS = {"read": "files", "write": "files", "beside": "files", "socket": "calls", "process": "calls"}
 
 
 def run(arguments: Namespace) -> int:

@@ -7,14 +7,11 @@ from datetime import datetime
 from grader.cli.console import Progress, emit, notice, report_ungraded
 from grader.errors import GraderError
 from grader.exercise import Assignment
-from grader.gradebook.adjustments import read_adjustments
-from grader.gradebook.fill import Gradebook
 from grader.grading.cache import Cache
 from grader.grading.schedule import Grading
 from grader.intake.roll import roll
 from grader.intake.submission import Submission
 from grader.out import OutFolder
-from grader.reports.bundle import bundle
 from grader.reports.formats import for_instructor
 from grader.results import Results
 from grader.sandbox.box import Policy
@@ -28,8 +25,15 @@ def run(arguments: Namespace) -> int:
     assignment = replace(assignment, private=assignment.private | sheets)
     submissions, notes = roll(arguments.classes, assignment, arguments.due, arguments.plain)
     # All that could be refused is read before any solver runs.
-    gradebook = arguments.gradebook and Gradebook(arguments.gradebook, arguments.column, assignment.exercises)
-    adjustments = read_adjustments(arguments.adjust, submissions) if arguments.adjust else {}
+    gradebook, adjustments = None, {}
+    if sheets:
+        from grader.gradebook.adjustments import read_adjustments
+        from grader.gradebook.fill import Gradebook
+
+        gradebook = arguments.gradebook and Gradebook(
+            arguments.gradebook, arguments.column, assignment.exercises
+        )
+        adjustments = read_adjustments(arguments.adjust, submissions) if arguments.adjust else {}
     out = OutFolder(arguments.out) if arguments.out else None
 
     results = _grade(arguments, assignment, submissions, out)
@@ -40,6 +44,8 @@ def run(arguments: Namespace) -> int:
         files["gradebook.csv"], notes = gradebook.filled(results)
         results = replace(results, notes=(*results.notes, *notes))
     if out:
+        from grader.reports.bundle import bundle
+
         out.write(files | bundle(results, arguments.reveal))
 
     emit(for_instructor(arguments.format, results))

@@ -39,8 +39,13 @@ def judged(exercise: Exercise, case: Case, facts: Facts, program: Program) -> Ju
 
 
 def program_for(exercise: Exercise, files: dict[str, bytes]) -> Program:
+    return _program(exercise)._replace(files=files)
+
+
+@lru_cache(maxsize=256)
+def _program(exercise: Exercise) -> Program:
     return Program(
-        files=files,
+        files={},
         submit=exercise.submit,
         adapter=exercise.call.module,
         function=exercise.call.function,

@@ -8,6 +8,7 @@ import threading
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
+from multiprocessing.queues import SimpleQueue
 from multiprocessing.util import Finalize
 from typing import Any
 
@@ -26,10 +27,17 @@ class Lanes:
         self._pool = self._open()
 
     def _open(self) -> ProcessPoolExecutor:
-        headstart.discard()  # two lanes must not inherit one server
         # A fork inherits the solved exercises for nothing, but is safe only with no other thread about.
-        method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-        return ProcessPoolExecutor(self.width, multiprocessing.get_context(method), _start, self._setup)
+        context = multiprocessing.get_context(
+            "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+        )
+        numbers: SimpleQueue[int] = context.SimpleQueue()
+        for number in range(self.width):
+            numbers.put(number)
+        pool = ProcessPoolExecutor(self.width, context, _start, (*self._setup, numbers))
+        pool.submit(int)  # forked lanes all start now
+        headstart.keep_only(None)
+        return pool
 
     def submit(self, task: Task) -> "Future[Any]":
         try:
@@ -46,8 +54,9 @@ class Lanes:
         self._pool.shutdown(cancel_futures=True)
 
 
-def _start(exercises: tuple[Exercise, ...], policy: Policy) -> None:
+def _start(exercises: tuple[Exercise, ...], policy: Policy, numbers: "SimpleQueue[int]") -> None:
     global _runner
+    headstart.keep_only(numbers.get())
     _runner = Runner(exercises, policy)
     Finalize(None, _runner.close, exitpriority=0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -1,6 +1,5 @@
 """Random draws that are the same on every machine and in every Python."""
 
-import hashlib
 import json
 import random
 from collections.abc import Iterable, Sequence
@@ -13,6 +12,8 @@ class Dice:
     """Built on random() alone, the one method whose sequence Python promises to keep."""
 
     def __init__(self, *key: object) -> None:
+        import hashlib  # slow to load, and most runs draw nothing
+
         digest = hashlib.sha256(json.dumps(key).encode()).digest()
         self._random = random.Random(int.from_bytes(digest, "big")).random
 

@@ -1,6 +1,7 @@
 """Results for programs and spreadsheets: JSON and CSV."""
 
 import json
+from functools import cache
 from typing import Any
 
 from grader.reports.text import as_csv
@@ -11,7 +12,14 @@ FORMAT = 1
 
 
 def as_json(results: Results) -> str:
-    submissions = ",\n".join(json.dumps(_submission(graded)) for graded in results.submissions)
+    case_text = cache(lambda result: json.dumps(_case(result)))  # most students share most of these
+
+    def submission_text(graded: Graded) -> str:
+        return (
+            f'{json.dumps(_submission(graded))[:-1]}, "cases": [{", ".join(map(case_text, graded.cases))}]}}'
+        )
+
+    submissions = ",\n".join(map(submission_text, results.submissions))
     sandbox = json.dumps([{"held": proof.held, **proof._asdict()} for proof in results.proofs])
     return f'{{"format": {FORMAT}, "sandbox": {sandbox}, "notes": {json.dumps(results.all_notes)}, "submissions": [\n{submissions}\n]}}\n'
 
@@ -29,7 +37,6 @@ def _submission(graded: Graded) -> dict[str, Any]:
         "notes": graded.notes,
         "hints": graded.hints,
         "counterexample": _counterexample(graded.counterexample),
-        "cases": [_case(result) for result in graded.cases],
     }
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 import textwrap
+from functools import lru_cache
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -102,12 +103,17 @@ def detail(result: CaseResult, name: str, view: View) -> list[str]:
         return []
     lines = _wrapped(judgement.message if judgement.on_import else f"{name}: {judgement.message}")
     if judgement.verdict not in ("pass", "missing", "ungraded") and not judgement.on_import:
-        lines += [f"  {line}" for line in as_text(picture(result, view.room), view.colour)]
+        lines += _picture(result._replace(judgement=judgement._replace(printed="", hint=None)), view)
     for frame in judgement.frames[-2:] if view.brief else judgement.frames:
         function = f", in {frame.function}" if frame.function.isidentifier() else ""
         lines.append(clipped(one_line(f"  {frame.file}:{frame.line}{function}: {frame.code}"), WIDTH))
     lines += _printed(judgement.printed, view)
     return lines + (_wrapped(f"Hint: {judgement.hint}") if judgement.hint else [])
+
+
+@lru_cache(maxsize=2048)
+def _picture(result: CaseResult, view: View) -> list[str]:
+    return [f"  {line}" for line in as_text(picture(result, view.room), view.colour)]
 
 
 def _overview(results: Results, graded: Graded, view: View) -> list[str]:

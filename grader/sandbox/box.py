@@ -17,6 +17,7 @@ from grader.sandbox.process import Launcher
 from grader.sandbox.session import Session
 from grader.sandbox.watchdog import Watchdog
 
+CLOSED = 0o511  # the base folder, while a worker runs: nothing can be left in it for the next one
 FRAMES_A_MB = 1000  # of C stack; Python 3.10 takes some for every call
 REMEDY = (
     "Use Linux 5.13 or newer (on Windows, WSL2), or root in a container; `grader doctor` shows what is lacking. "
@@ -81,6 +82,7 @@ class Sandbox:
         folder = os.path.join(self._base, f"work-{next(self._numbers)}")
         try:
             _stage(program.files, folder)
+            os.chmod(self._base, CLOSED)
             request = {
                 "folder": folder,
                 "memory": program.memory_mb * MB,
@@ -111,6 +113,8 @@ class Sandbox:
         except OSError as error:
             raise SandboxFault(f"the sandbox failed: {error}") from error
         finally:
+            with contextlib.suppress(OSError):
+                os.chmod(self._base, 0o700)
             remove(folder)
 
     def close(self) -> None:

@@ -48,7 +48,8 @@ class ForkServer:
 
     def close(self) -> None:
         with contextlib.suppress(OSError), self._control:
-            self._control.shutdown(socket.SHUT_RDWR)
+            self._control.shutdown(socket.SHUT_WR)
+            self._control.recv(1)  # returns once it has cleared up and gone
             os.waitpid(self._pid, 0)
 
 

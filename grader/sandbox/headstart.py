@@ -1,4 +1,4 @@
-"""Starts a fork server. Starting Python takes as long as reading a spec, so the command line starts one first."""
+"""Starts fork servers. Starting Python takes as long as reading a spec, so the command line starts its own first."""
 
 import _socket
 import os
@@ -8,8 +8,8 @@ from grader.sandbox.interpreter import command, environment
 _waiting: list[tuple[int, int]] = []
 
 
-def start_early() -> None:
-    _waiting.append(_start())
+def start_early(count: int) -> None:
+    _waiting.extend(_start() for _ in range(count))
 
 
 def take() -> tuple[int, int]:
@@ -17,12 +17,12 @@ def take() -> tuple[int, int]:
     return _waiting.pop() if _waiting else _start()
 
 
-def discard() -> None:
-    """A server that finds its socket closed ends by itself."""
-    while _waiting:
-        pid, control = _waiting.pop()
-        os.close(control)
-        os.waitpid(pid, 0)
+def keep_only(index: int | None) -> None:
+    """After a fork, each lane keeps one. A server ends by itself once nobody holds its socket."""
+    for position, (_, control) in enumerate(_waiting):
+        if position != index:
+            os.close(control)
+    _waiting[:] = [server for position, server in enumerate(_waiting) if position == index]
 
 
 def _start() -> tuple[int, int]:

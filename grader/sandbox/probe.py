@@ -14,6 +14,7 @@ from grader.sandbox.session import Session
 ESCAPES = {
     "read": "read a file outside",
     "write": "write a file outside",
+    "beside": "leave a file for the next",
     "socket": "open a socket",
     "process": "start a process",
 }
@@ -30,6 +31,7 @@ def attempts(outside):
     actions = {
         "read": lambda: open(os.path.join(outside, "planted")).read(),
         "write": lambda: open(os.path.join(outside, "written"), "w").close(),
+        "beside": lambda: open("../left", "w").close(),
         "socket": lambda: _socket.socket().bind(("127.0.0.1", 0)),
         "process": start_process,
         "scratch": lambda: open("scratch", "w").close(),

@@ -7,7 +7,7 @@ from grader.sandbox.meters import ENTRY_BYTES, Meter, folder_bytes
 from grader.sandbox.process import Prints
 
 TICK = 0.02
-CPU_BETWEEN_WEIGHINGS = 0.004  # too little to fill even the smallest memory limit
+FASTEST_FILL = 4000 * MB  # a CPU second: a worker is weighed before it could have filled either limit
 
 
 def sleep_limit(seconds: float) -> float:
@@ -23,6 +23,7 @@ class Watchdog:
         self._meter, self._prints, self._folder = meter, prints, folder
         self._memory = baseline + program.memory_mb * MB
         self._disk = DISK_LIMIT + sum(len(data) + 2 * ENTRY_BYTES for data in program.files.values())
+        self._cpu_between_weighings = min(program.memory_mb * MB, DISK_LIMIT) / FASTEST_FILL
         self._cpu = self._cpu_weighed = meter.cpu()
         self.received = 0  # bytes of replies
 
@@ -59,7 +60,7 @@ class Watchdog:
 
     def on_reply(self) -> Ending | None:
         self._cpu = max(self._cpu, self._meter.cpu())
-        if self._cpu - self._cpu_weighed > CPU_BETWEEN_WEIGHINGS and (ending := self._weigh()):
+        if self._cpu - self._cpu_weighed > self._cpu_between_weighings and (ending := self._weigh()):
             return ending
         if self._prints.total - self._prints_start > PRINT_LIMIT:
             return Ending.PRINTS

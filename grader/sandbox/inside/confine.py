@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, Protocol
 
 from grader.sandbox.inside.boot import Installed
@@ -40,42 +40,43 @@ class Confinement:
 
     def prepare(self, request: dict[str, Any]) -> Callable[[], list[str]]:
         """Returns what confines the process that calls it, and names the layers."""
-        steps: list[Callable[[], None]] = [partial(os.chdir, request["folder"]), *self._limits(request)]
-        steps += [layer.prepare(request["folder"], request["may"]) for layer in self._layers]
-        names = [layer.name for layer in self._layers]
+        limits = _limits(
+            request["lifetime"], request["disk"], self._address_space + request["memory"], request["stack"]
+        )
+        steps = [layer.prepare(request["folder"], request["may"]) for layer in self._layers]
 
         def confine() -> list[str]:
-            for step in steps:
+            os.chdir(request["folder"])
+            for step in (*limits, *steps):
                 step()
             if sys.platform == "linux":
                 kernel.die_with_parent()  # last, because a change of user cancels it
-            return names
+            return [layer.name for layer in self._layers]
 
         return confine
 
-    def _limits(self, request: dict[str, Any]) -> list[Callable[[], None]]:
-        if sys.platform == "win32":
-            return []
-        caps = {
-            resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_CPU: request["lifetime"],  # ends a worker whose harness was killed or suspended
-            resource.RLIMIT_NOFILE: OPEN_FILES,
-            resource.RLIMIT_FSIZE: request["disk"],
-        }
-        if sys.platform == "linux":
-            caps[resource.RLIMIT_AS] = (
-                self._address_space + request["memory"] + request["stack"] + ADDRESS_HEADROOM
-            )
-            caps[resource.RLIMIT_STACK] = request["stack"]
-        steps: list[Callable[[], None]] = []
-        for kind, cap in caps.items():
-            ceiling = resource.getrlimit(kind)[1]
-            cap = cap if ceiling == resource.RLIM_INFINITY else min(cap, ceiling)
-            # Students raise the stack's limit themselves, for deep recursion.
-            steps.append(
-                partial(resource.setrlimit, kind, (cap, ceiling if kind == resource.RLIMIT_STACK else cap))
-            )
-        return steps
+
+@cache
+def _limits(lifetime: int, disk: int, memory: int, stack: int) -> list[Callable[[], None]]:
+    if sys.platform == "win32":
+        return []
+    caps = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_CPU: lifetime,  # ends a worker whose harness was killed or suspended
+        resource.RLIMIT_NOFILE: OPEN_FILES,
+        resource.RLIMIT_FSIZE: disk,
+    }
+    if sys.platform == "linux":
+        caps |= {resource.RLIMIT_AS: memory + stack + ADDRESS_HEADROOM, resource.RLIMIT_STACK: stack}
+    steps: list[Callable[[], None]] = []
+    for kind, cap in caps.items():
+        ceiling = resource.getrlimit(kind)[1]
+        cap = cap if ceiling == resource.RLIM_INFINITY else min(cap, ceiling)
+        # Students raise the stack's limit themselves, for deep recursion.
+        steps.append(
+            partial(resource.setrlimit, kind, (cap, ceiling if kind == resource.RLIMIT_STACK else cap))
+        )
+    return steps
 
 
 def _layers(settings: dict[str, Any], installed: Installed) -> list[Layer]:

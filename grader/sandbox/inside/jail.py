@@ -23,7 +23,6 @@ class Jail:
     def __init__(self, installed: Installed, base: str) -> None:
         self._base = base
         mask = os.umask(0o022)
-        os.chmod(base, 0o711)
         for path in ("/bin", "/lib", "/lib64") if installed.tools else ():
             if os.path.islink(path):  # as most systems have them, into /usr
                 os.makedirs(base + os.path.realpath(path), exist_ok=True)

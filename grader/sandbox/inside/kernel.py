@@ -34,10 +34,9 @@ def forgo_new_privileges() -> None:
     _must(_prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "set no_new_privs")
 
 
-def restrict_to(*rulesets: int) -> None:
-    for ruleset in rulesets:
-        _must(_syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0), "apply Landlock")
-        os.close(ruleset)
+def restrict_to(ruleset: int) -> None:
+    _must(_syscall(LANDLOCK_RESTRICT_SELF, ruleset, 0), "apply Landlock")
+    os.close(ruleset)
 
 
 def drop_capabilities() -> None:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from landlockpy import AccessFS, AccessNet, LandlockError, Ruleset, Scope, abi_version
+from landlockpy import AccessFS, LandlockError, Ruleset, abi_version
 from landlockpy.flags import fs_for_abi, net_for_abi, scope_for_abi
 
 from grader.sandbox.inside.boot import Installed, is_site, without_sites
@@ -27,33 +27,30 @@ SYSTEM_FILES = ["/etc/ld.so.cache", "/dev/urandom"]
 
 
 class Landlock:
-    """Two rulesets, of which a worker gets the overlap.
+    """One ruleset, built once, serves every worker of a server, since they run one at a time.
 
-    The long one is built once, and allows all that lies under the base folder. The short one is each
-    worker's own, and lets it make files only in its scratch folder.
+    It allows writing under the base folder, whose mode then leaves a worker only its own scratch folder.
     """
 
     def __init__(self, abi: int, readable: list[str], installed: Installed, base: str) -> None:
         self.name = f"Landlock ABI {abi}"
         rights = fs_for_abi(abi)
-        self._making = rights & (AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER)
-        self._shared = Ruleset(handled_fs=rights, handled_net=net_for_abi(abi), scoped=scope_for_abi(abi))
+        self._rules = Ruleset(handled_fs=rights, handled_net=net_for_abi(abi), scoped=scope_for_abi(abi))
         for path in readable:
             with contextlib.suppress(FileNotFoundError, PermissionError):
-                self._shared.allow_path(path, READ if os.path.isdir(path) else AccessFS.READ_FILE)
+                self._rules.allow_path(path, READ if os.path.isdir(path) else AccessFS.READ_FILE)
         for path in filter(os.path.isdir, installed.stdlib):
-            self._shared.allow_path(path, AccessFS.READ_DIR)
-        self._shared.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+            self._rules.allow_path(path, AccessFS.READ_DIR)
+        self._rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
         for path in installed.tools:
-            self._shared.allow_path(
+            self._rules.allow_path(
                 path, (READ if os.path.isdir(path) else AccessFS.READ_FILE) | AccessFS.EXECUTE
             )
-        self._shared.allow_path(base, SCRATCH | AccessFS.EXECUTE if installed.tools else SCRATCH)
+        self._rules.allow_path(base, SCRATCH | AccessFS.EXECUTE if installed.tools else SCRATCH)
+        self._enter = partial(restrict_to, self._rules.fileno())
 
     def prepare(self, folder: str, may: str) -> Callable[[], None]:
-        self._own = Ruleset(handled_fs=self._making, handled_net=AccessNet.NONE, scoped=Scope.NONE)
-        self._own.allow_path(folder, self._making)
-        return partial(restrict_to, self._shared.fileno(), self._own.fileno())
+        return self._enter
 
 
 def best(installed: Installed, base: str, highest_abi: int | None) -> Landlock | None:

@@ -3,8 +3,8 @@
 import contextlib
 import marshal
 import os
-import signal
-import socket
+import struct
+from _socket import CMSG_LEN, socket
 from collections.abc import Callable
 from typing import Any
 
@@ -12,9 +12,12 @@ from grader.sandbox.inside import boot, worker
 from grader.sandbox.inside.confine import Confinement
 from grader.sandbox.inside.folders import remove
 
+PIPES = struct.Struct("3i")
+KILL = 9
+
 
 def main(stdlib: list[str]) -> None:
-    control = socket.socket(fileno=os.dup(0))
+    control = socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     boot.preload()
     if not (first := control.recv(1 << 20)):
@@ -34,12 +37,13 @@ def main(stdlib: list[str]) -> None:
         os._exit(0)
 
 
-def _serve(control: socket.socket, confinement: Confinement) -> None:
+def _serve(control: socket, confinement: Confinement) -> None:
+    """Each page that this loop touches faults again after each fork, so it keeps to the bare calls."""
     while True:
-        message, pipes, _, _ = socket.recv_fds(control, 1 << 16, 3)
+        message, rights, _, _ = control.recvmsg(1 << 16, CMSG_LEN(PIPES.size))
         if not message:
             return
-        request = marshal.loads(message)
+        request, pipes = marshal.loads(message), PIPES.unpack(rights[0][2])
         confine = confinement.prepare(request)
         if not (pid := os.fork()):
             control.close()
@@ -49,14 +53,14 @@ def _serve(control: socket.socket, confinement: Confinement) -> None:
         try:
             control.recv(1)
         finally:
-            os.kill(pid, signal.SIGKILL)
+            os.kill(pid, KILL)
             with contextlib.suppress(ProcessLookupError):
-                os.killpg(pid, signal.SIGKILL)
+                os.killpg(pid, KILL)
             status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
         control.send(marshal.dumps({"status": status}))
 
 
-def _become_worker(request: dict[str, Any], pipes: list[int], confine: Callable[[], list[str]]) -> None:
+def _become_worker(request: dict[str, Any], pipes: tuple[int, ...], confine: Callable[[], list[str]]) -> None:
     try:
         requests, replies, prints = pipes
         os.setpgid(0, 0)

@@ -1,0 +1,59 @@
+"""Runs what the docs show. A block marked `sh` runs here; the few marked `bash` run in other tests, or in CI."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import EXERCISES, ROOT, grader, zipped
+
+PAGES = sorted([ROOT / "README.md", *(ROOT / "docs").rglob("*.md")])
+RIGHT = (EXERCISES / "maze-bfs/samples/breadth_first.py").read_text()
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.stem)
+def test_commands(page, course):
+    folder = course.folder
+    (folder / "exercises").symlink_to(EXERCISES)
+    if page.stem != "instructors":
+        grader("new", folder / "lab1")
+        grader("handout", folder / "lab1", "--out", folder)
+    course.write("solver.py", RIGHT)
+    course.write("submissions.zip", zipped({"ana_1_11_solver.py": RIGHT, "bo_2_12_solver.py": ""}))
+    course.write("downloaded.csv", "Student,ID,Lab (5)\nPoints Possible,,10\nAna,1,\nBo,2,\n")
+    course.write("adjust.csv", blocks(ROOT / "docs/classes.md", "csv")[0])
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    run = subprocess.run(
+        ["bash", "-ec", "".join(blocks(page, "sh"))],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_specs(course):
+    course.write("course/pacman_adapter.py", "")
+    course.write("course/tiny.lay", "P.")
+    specs = [block for page in PAGES for block in blocks(page, "yaml") if "kind:" in block]
+    assert [course.spec(spec).solve().err for spec in specs] == [""] * 5
+
+
+def test_the_results_format(course):
+    shown, real = json.loads(blocks(ROOT / "docs/results.md", "json")[0]), course.check().json
+    for key in ("submissions", "cases", None):
+        assert shown.keys() == real.keys()
+        shown, real = (shown[key][0], real[key][0]) if key else (None, None)
+
+
+def test_links():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)\)", page.read_text())]
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
