@@ -100,7 +100,6 @@ READING = {
 WRITING = {
     "append": "open(victim, 'a').write('x')",
     "create": "open(victim + '2', 'w')",
-    "create beside its folder": "open('../left', 'w')",
     "truncate": "os.truncate(victim, 0)",
     "truncate on opening": "os.open(victim, os.O_RDONLY | os.O_TRUNC)",
     "truncate with no access": "os.open(victim, 3 | os.O_TRUNC)",
@@ -126,6 +125,7 @@ PROCESSES = {
 }
 OTHERS = {
     "set an attribute": "os.setxattr(victim, 'user.x', b'x')",
+    "create beside its folder": "open('../left', 'w')",
     "delete": "os.remove(victim)",
     "open the standard library to write": "import colorsys; open(colorsys.__file__, 'a')",
     "trace": "assert libc.ptrace(0x4206, pid, 0, 0) == 0",

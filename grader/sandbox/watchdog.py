@@ -7,7 +7,7 @@ from grader.sandbox.meters import ENTRY_BYTES, Meter, folder_bytes
 from grader.sandbox.process import Prints
 
 TICK = 0.02
-FASTEST_FILL = 4000 * MB  # a CPU second: a worker is weighed before it could have filled either limit
+FASTEST_FILL = 20_000 * MB  # a CPU second: a worker is weighed before it could have filled either limit
 
 
 def sleep_limit(seconds: float) -> float:
