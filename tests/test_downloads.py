@@ -263,3 +263,15 @@ def test_notebooks(course):
     assert [note.split(":")[0] for note in submission["notes"]] == ["Cell 3 of the notebook was skipped"]
     broken = course.grade({"a/Maze Lab.ipynb": notebook.replace("def solve", "def solve solve")}).submission
     assert (broken["cases"][0]["verdict"], "Cell 4" in broken["notes"][1]) == ("missing", True)
+
+
+@pytest.mark.parametrize(("label", "maximum"), [("Points\xa0Possible", "3E+01"), ("Puntos posibles", "30")])
+def test_the_row_of_maxima_is_found_however_it_was_saved(course, label, maximum):
+    book = with_column(with_column(CANVAS_BOOK, 0, {1: label}), 5, {1: maximum})
+    graded(course, CANVAS, saved(book), "--column", "Maze")
+    assert b"101,ana,A,4.50,30," in filled(course)
+
+
+def test_an_unreadable_maximum_is_refused(course):
+    run = graded(course, CANVAS, saved(with_column(CANVAS_BOOK, 5, {1: "n/a"})), "--column", "Maze")
+    assert (run.status, "`n/a` as the maximum" in run.err) == (2, True)

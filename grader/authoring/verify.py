@@ -10,10 +10,10 @@ from typing import NamedTuple
 from grader import canonical
 from grader.authoring import samples
 from grader.authoring.handout import solved_by_starter
+from grader.diagnosis.answer_bugs import LOOKED_UP
 from grader.diagnosis.bugs import Bug, Solver, caught
 from grader.diagnosis.catalogue import bugs_in
 from grader.diagnosis.impostors import impostors
-from grader.diagnosis.search_bugs import LOOKED_UP
 from grader.diagnosis.shrink import first, shrunk
 from grader.diagnosis.variations import VARIATIONS, Workshop
 from grader.exercise import Assignment, Case, Exercise

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from grader import canonical
@@ -82,6 +83,11 @@ def caught(solver: Solver, exercise: Exercise, case: Case) -> bool:
         return True
     answer = paths if exercise.task == "all" else paths[0] if paths else None
     return judge_answer(exercise, case, json.loads(json.dumps(answer))).verdict != "pass"
+
+
+def aiming(puzzle: Puzzle, is_goal: Callable[[State], bool]) -> Any:
+    """The puzzle as a problem with another goal."""
+    return SimpleNamespace(initial=puzzle.initial, successors=puzzle.successors, h=puzzle.h, is_goal=is_goal)
 
 
 def right_paths(exercise: Exercise, puzzle: Puzzle) -> Paths:

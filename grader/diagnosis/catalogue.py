@@ -1,6 +1,6 @@
 """Which bugs can occur in which puzzle."""
 
-from grader.diagnosis import maze_bugs, river_bugs, search_bugs
+from grader.diagnosis import answer_bugs, maze_bugs, river_bugs, search_bugs
 from grader.diagnosis.bugs import Bug, Misreading
 from grader.exercise import Exercise
 from grader.puzzles.base import Puzzle
@@ -15,11 +15,11 @@ BY_KIND: dict[type[Puzzle], list[Bug]] = {
 
 
 def bugs_in(puzzle: Puzzle, exercise: Exercise) -> list[Bug]:
-    bugs = [*search_bugs.IN_ANY_PUZZLE, *BY_KIND.get(type(puzzle), [])]
+    bugs = [*answer_bugs.IN_ANY_ANSWER, *search_bugs.IN_ANY_PUZZLE, *BY_KIND.get(type(puzzle), [])]
     if (
         exercise.call.has_problem
     ):  # the rules are not the student's to get wrong, and looking up does not work
-        bugs = [bug for bug in bugs if not isinstance(bug, Misreading) and bug is not search_bugs.LOOKED_UP]
+        bugs = [bug for bug in bugs if not isinstance(bug, Misreading) and bug is not answer_bugs.LOOKED_UP]
     return [
         bug for bug in bugs if exercise.task in bug.tasks and not (exercise.strategy and bug.is_in_the_order)
     ]

@@ -6,7 +6,6 @@ from itertools import pairwise
 from operator import add, sub
 
 from grader.diagnosis.bugs import Bug, Failure, Misreading, Moves, Solver
-from grader.exercise import Case, Exercise
 from grader.puzzles.base import Keys, Place
 from grader.puzzles.river import Group, River
 from reference.problem import Step
@@ -91,9 +90,6 @@ class BrokenRule(Misreading):
             return False
         state, target = failure.places[legal - 1 : legal + 1]
         return state[-1] != target[-1] and self._shows(river, state, river.load(state, target))
-
-    def would_fail(self, exercise: Exercise, case: Case) -> bool:
-        return False
 
 
 class Escort(Bug):

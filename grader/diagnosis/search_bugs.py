@@ -2,18 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise
-from types import SimpleNamespace
 from typing import Any
 
 import reference
 from grader.canonical import fewest_states
-from grader.diagnosis.bugs import Bug, Fails, Failure, Garbling, Paths, Solver, right_paths
+from grader.diagnosis.bugs import Bug, Fails, Failure, Paths, Solver, aiming, right_paths
 from grader.exercise import Case, Exercise
-from grader.puzzles.base import Malformed, Place, Puzzle, collection
+from grader.puzzles.base import Malformed, Puzzle, collection
 from reference.problem import State
 
 # Expansions a second: more than any Python solver makes, and fewer than the slowest does.
@@ -22,68 +21,6 @@ FASTEST, SLOWEST = 5_000_000, 20_000
 
 def _found(puzzle: Puzzle, path: reference.Path | None) -> Paths:
     return [[*map(puzzle.place, path.states)]] if path else []
-
-
-def _aiming(puzzle: Puzzle, is_goal: Callable[[State], bool]) -> Any:
-    return SimpleNamespace(initial=puzzle.initial, successors=puzzle.successors, h=puzzle.h, is_goal=is_goal)
-
-
-def _backwards(failure: Failure) -> list[Place]:
-    puzzle, form = failure.case.puzzle, failure.exercise.answer
-    if form in ("moves", "crossings"):
-        return puzzle.read(puzzle.write(failure.places, form)[::-1], form)
-    return failure.places[::-1]
-
-
-def _with_start(failure: Failure) -> list[Place]:
-    puzzle = failure.case.puzzle
-    return [puzzle.place(puzzle.initial), *failure.places]
-
-
-def _with_goal(failure: Failure) -> list[Place]:
-    puzzle, places = failure.case.puzzle, failure.places
-    states = failure.trace[1].states if failure.trace else []
-    ends = [
-        child for state in states[-1:] for child, _, _ in puzzle.successors(state) if puzzle.is_goal(child)
-    ]
-    return [*places, puzzle.place(ends[0])] if ends else []
-
-
-class VisitOrder(Bug):
-    name = "visit order or dead ends returned"
-    hint = (
-        "The answer lists the states that the search explored, dead ends included. Record each state's parent "
-        "and follow those back from the goal, or take a dead end off the path when you leave it."
-    )
-    tasks = ("any", "optimal")
-
-    def fits(self, failure: Failure) -> bool:
-        puzzle = failure.case.puzzle
-        if (
-            failure.verdict != "illegal"
-            or len(failure.places) < 3
-            or puzzle.place(puzzle.initial) != puzzle.initial
-        ):
-            return False
-        reached = {puzzle.initial}
-        for place in failure.places:
-            if place not in reached:
-                return False
-            reached.update(child for child, _, _ in puzzle.successors(place))
-        return failure.trace is not None and len(failure.trace[1].states) < len(failure.places)
-
-    def solvers(self) -> list[Solver]:
-        def solver(exercise: Exercise, case: Case) -> Paths:
-            order: list[Place] = []
-            puzzle = case.puzzle
-
-            def is_goal(state: State) -> bool:
-                order.append(puzzle.place(state))
-                return puzzle.is_goal(state)
-
-            return [order] if reference.breadth_first(_aiming(puzzle, is_goal)) else []
-
-        return [solver]
 
 
 class DepthFirst(Bug):
@@ -124,7 +61,7 @@ class CostsIgnored(Bug):
 @lru_cache(maxsize=256)
 def _shortest_is_never_cheapest(puzzle: Puzzle) -> bool:
     # A tiny toll on each step picks, of the cheapest paths, one with the fewest steps.
-    tolled = _aiming(puzzle, puzzle.is_goal)
+    tolled = aiming(puzzle, puzzle.is_goal)
     tolled.successors = lambda state: [
         (child, None, cost + 1e-7) for child, _, cost in puzzle.successors(state)
     ]
@@ -149,7 +86,7 @@ class GoalOnPush(Bug):
         paid = sum(
             cost for a, b in pairwise(states[:-1]) for child, _, cost in puzzle.successors(a) if child == b
         )
-        best = reference.uniform_cost(_aiming(puzzle, states[-2].__eq__))
+        best = reference.uniform_cost(aiming(puzzle, states[-2].__eq__))
         return (
             best is not None
             and reference.same_cost(paid, best.cost)
@@ -245,28 +182,6 @@ def _expansions(case: Case, marks_late: bool) -> float:
     return total
 
 
-class NoWayOut(Bug):
-    name = "no answer for an unsolvable puzzle"
-    hint = "This puzzle has no solution. When the frontier runs empty, stop and return None."
-    circumstantial = only_unsolvable = True
-
-    def fits(self, failure: Failure) -> bool:
-        # A path that breaks a rule on the way has a cause of its own.
-        stops_short = not failure.trace or len(failure.places) == max(1, len(failure.trace[1].states))
-        return failure.case.solution.path is None and stops_short
-
-    def would_fail(self, exercise: Exercise, case: Case) -> bool:
-        return case.solution.path is None
-
-    def solvers(self) -> list[Solver]:
-        def solver(exercise: Exercise, case: Case) -> Paths:
-            if case.solution.path is None:
-                raise Fails
-            return right_paths(exercise, case.puzzle)
-
-        return [solver]
-
-
 class OneVisitedSet(Bug):
     name = "one visited set for the whole search"
     hint = (
@@ -297,57 +212,18 @@ class OneVisitedSet(Bug):
                 seen.add(state)
                 return (step for step in puzzle.successors(state) if step[0] not in seen)
 
-            problem = _aiming(puzzle, puzzle.is_goal)
+            problem = aiming(puzzle, puzzle.is_goal)
             problem.successors = unseen
             return [[*map(puzzle.place, path.states)] for path in reference.all_paths(problem)]
 
         return [solver]
 
 
-class LookedUp(Bug):
-    """Its evidence comes from the search for a counterexample, not from any one failure."""
-
-    name = "answers looked up from the visible cases"
-    hint = (
-        "Every visible case passes, yet hardly any new puzzle does. Either the answers are stored, or the solver "
-        "counts on something that only the visible cases share."
-    )
-
-    def solvers(self) -> list[Solver]:
-        def solver(exercise: Exercise, case: Case) -> Paths:
-            known = any(other.puzzle.keys == case.puzzle.keys for other in exercise.cases if not other.hidden)
-            return right_paths(exercise, case.puzzle) if known else []
-
-        return [solver]
-
-
-LOOKED_UP = LookedUp()
 IN_ANY_PUZZLE: list[Bug] = [
-    Garbling(
-        "path reversed",
-        "Your path is right backwards. Following parents leads from the goal to the start, so reverse it.",
-        spoil=lambda path: path[::-1],
-        mend=_backwards,
-    ),
-    Garbling(
-        "start left out",
-        "Your path is right but for its first item: it must begin with the start itself.",
-        spoil=lambda path: path[1:],
-        mend=_with_start,
-    ),
-    Garbling(
-        "goal left out",
-        "Your path stops one step short: it must end with the goal itself.",
-        spoil=lambda path: path[:-1],
-        mend=_with_goal,
-    ),
-    VisitOrder(),
     DepthFirst(),
     CostsIgnored(),
     GoalOnPush(),
-    NoWayOut(),
     OneVisitedSet(),
-    LOOKED_UP,
 ]
 IN_LARGE_PUZZLES: list[Bug] = [
     Overestimate(),

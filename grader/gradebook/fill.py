@@ -22,6 +22,11 @@ class Gradebook:
         self._sheet = Sheet.read(path)
         self._layout = layout_of(self._sheet)
         self._column = self._choose(column, exercises)
+        self._maximum = number(self._column.maximum or "")
+        if self._maximum is None and self._column.maximum is not None:
+            raise GraderError(
+                f'{path} gives `{self._column.maximum}` as the maximum of "{self._column.header}"; write a number'
+            )
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
         for position, row in enumerate(self._layout.students):
             keys = [("id", row.id), *(("name", form) for form in _name_forms(row.name))]
@@ -70,14 +75,14 @@ class Gradebook:
                 notes += (
                     f"{row.name or row.id}: {note}" for note in self._enter(row, claims[position], comma)
                 )
-        if self._column.maximum is None:
+        if self._maximum is None:
             notes.append(
                 f'The gradebook gives no maximum for "{self._column.header}", so scores are not scaled'
             )
         return self._sheet.as_bytes(), notes
 
     def _enter(self, row: Row, claims: list[Graded], decimal_comma: bool) -> Iterator[str]:
-        index, maximum = self._column.index_, self._column.maximum
+        index, maximum = self._column.index_, self._maximum
         if cell(row.cells, index).lower() in EXCUSED:
             yield from ["is excused, so the score was not entered"] * bool(claims)
         elif len(claims) != 1:

@@ -29,7 +29,7 @@ class Column(NamedTuple):
     index_: int
     header: str
     title: str
-    maximum: float | None
+    maximum: str | None  # None where the sheet has no place for one
 
 
 class Layout(NamedTuple):
@@ -66,14 +66,21 @@ def _canvas(header: list[str], body: list[list[str]]) -> Layout | None:
     name, key = _find(header, "student"), _find(header, "id")
     if name is None or key is None:
         return None
-    possible = next((row for row in body if cell(row, name).lower() == "points possible"), [])
+    # The row of maxima belongs to no student. Its label is translated, so failing that it is known by its numbers.
+    others = [row for row in body if not cell(row, key)]
+    labelled = [row for row in others if cell(row, name).lower() == "points possible"]
+    possible = next(
+        iter(labelled or [row for row in others if any(number(text) is not None for text in row)]), []
+    )
     columns = [
-        Column(index, title, match[1], number(cell(possible, index)))
+        Column(index, title, match[1], cell(possible, index) if possible else None)
         for index, title in enumerate(header)
         if (match := re.fullmatch(r"(.*?) ?\(\d+\)", title, re.S))
     ]
     students = [
-        Row(row, cell(row, name), cell(row, key), _aliases(header, row)) for row in body if cell(row, key)
+        Row(row, cell(row, name), cell(row, key).removesuffix(".0"), _aliases(header, row))
+        for row in body
+        if cell(row, key)
     ]
     return Layout("Canvas", students, columns)
 
@@ -83,7 +90,7 @@ def _brightspace(header: list[str], body: list[list[str]]) -> Layout | None:
     if key is None or _find(header, "end-of-line indicator") is None:
         return None
     columns = [
-        Column(index, title, match[1], number(match[2] or ""))
+        Column(index, title, match[1], match[2])
         for index, title in enumerate(header)
         if (match := re.fullmatch(r"(.*) Points Grade(?: <.*?MaxPoints: ?([\d.,]+).*>| <.*>)?", title, re.I))
     ]
@@ -106,8 +113,8 @@ def _moodle(header: list[str], body: list[list[str]]) -> Layout | None:
     for index, title in enumerate(header[:-1]):
         maxima = {number(cell(row, index + 1)) for row in body}
         grades = all(cell(row, index) in ("", "-") or number(cell(row, index)) is not None for row in body)
-        if index and grades and len(maxima) == 1 and (maximum := maxima.pop()):
-            columns.append(Column(index, title, title, maximum))
+        if index and grades and len(maxima) == 1 and maxima.pop():
+            columns.append(Column(index, title, title, cell(body[0], index + 1)))
     columns = [column for column in columns if column.title.lower() == "grade"] or columns
     name = _find(header, "full name") or 1
     students = [

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from grader.words import figure
 
 MAX_BYTES = 50_000_000
 SEPARATORS = ",;\t"
-NUMBER = re.compile(r"[-+]?(\d{1,9}([.,]\d*)?|[.,]\d+)")
+NUMBER = re.compile(r"[-+]?(\d{1,9}([.,]\d*)?|[.,]\d+)([eE][-+]?0?\d)?")
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Sheet:
 
 
 def number(cell: str) -> float | None:
-    text = cell.strip().replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", cell).strip().replace("\u2212", "-")
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
@@ -61,4 +62,4 @@ def written(value: float, decimal_comma: bool) -> str:
 
 
 def cell(row: list[str], column: int) -> str:
-    return row[column].strip() if column < len(row) else ""
+    return unicodedata.normalize("NFKC", row[column]).strip() if column < len(row) else ""

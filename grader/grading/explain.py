@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from grader.diagnosis.answer_bugs import LOOKED_UP
 from grader.diagnosis.hints import MOST_STATES, habits_of, hinted, suspects, with_hint
-from grader.diagnosis.search_bugs import LOOKED_UP
 from grader.diagnosis.shrink import first, shrunk
 from grader.diagnosis.variations import VARIATIONS, Workshop
 from grader.exercise import Case, Exercise

@@ -52,14 +52,15 @@ def _paths(exercise: Exercise, case: Case, output: str) -> tuple[list[list[objec
     lines = [line.strip() for line in output.splitlines()]
     paths = [path for line in lines if (path := case.puzzle.read_line(line, exercise.answer))]
     gives_up = "-1" in lines
+    longer = [path for path in paths if len(path) > 1]
+    if exercise.task == "all" and exercise.answer in ("moves", "crossings"):
+        return paths, gives_up
     # A lone item is more likely a cost or a count than a path, unless there is nothing else.
-    if ((longer := [path for path in paths if len(path) > 1]) and exercise.task != "all") or (
-        exercise.answer == "numbers" and longer
-    ):
+    if longer or gives_up:
         return longer, gives_up
-    if exercise.answer in ("cells", "states", "remaining") and not longer and paths:
-        paths = [[path[0] for path in paths]]  # a state a line
-    return [] if gives_up and not longer else paths, gives_up
+    if paths and exercise.answer in ("cells", "states", "remaining"):  # a state a line
+        return [[path[0] for path in paths]], False
+    return paths, False
 
 
 def judge_build(exercise: Exercise, facts: Facts, errors: str, files: dict[str, bytes]) -> Judgement:
