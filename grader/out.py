@@ -29,7 +29,8 @@ class OutFolder:
             json.loads(self._ledger.read_bytes()) if self._ledger.exists() else {}
         )
 
-    def write(self, files: dict[str, bytes]) -> None:
+    def write(self, files: dict[str, bytes]) -> set[str]:
+        """Returns the names of our own older files that were removed."""
         new = {name: _digest(data) for name, data in files.items()}
         present = {name: self._present(name) for name in new.keys() | self._written.keys()}
         ours = {
@@ -53,6 +54,7 @@ class OutFolder:
             elif present[name] != new[name]:
                 replace_file(self.path / name, files[name])
         self._record({name: [digest] for name, digest in new.items()})
+        return ours - files.keys()
 
     def _present(self, name: str) -> str | None:
         try:

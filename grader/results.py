@@ -52,6 +52,7 @@ class Graded:
     notes: tuple[str, ...] = ()
     counterexample: CaseResult | None = None  # a small puzzle of our own making on which it fails
     adjustments: tuple[Adjustment, ...] = ()
+    no_solver: str | None = None  # what there was instead, if no exercise had a file to run
     repeat: str | None = None  # the command that draws the same generated cases
 
     @property
@@ -71,6 +72,13 @@ class Graded:
                 else score + adjustment.points
             )
         return None if score is None else round(max(0.0, score), DIGITS)
+
+    @property
+    def doubt(self) -> str | None:
+        """Why the instructor should look before any score goes in the gradebook, until they have set one."""
+        if any(adjustment.replaces for adjustment in self.adjustments):
+            return None
+        return self.held or self.no_solver
 
     @property
     def remarks(self) -> list[str]:
@@ -114,8 +122,13 @@ class Results:
 
     @property
     def all_notes(self) -> list[str]:
-        held = [each for each in self.submissions if each.held and each.score is None]
-        return [*self.notes, *(f"{each.student}: {each.held}" for each in held)]
+        doubts = (f"{each.student}: {each.doubt}" for each in self.submissions if each.doubt)
+        over = [each for each in self.submissions if (each.score or 0) > each.max_score]
+        return [
+            *self.notes,
+            *doubts,
+            *(f"{each.student}: the adjusted score is above the maximum" for each in over),
+        ]
 
     @property
     def ungraded(self) -> list[CaseResult]:

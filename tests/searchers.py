@@ -122,9 +122,10 @@ def scanning_and_reopening(problem, h):
     while waiting:
         state = min(waiting, key=lambda state: (h(state) + paid[state], problem.is_goal(state)))
         waiting.remove(state)
+        steps = problem.successors(state)
         if problem.is_goal(state):
             return back(parents, state)
-        for child, _, cost in problem.successors(state):
+        for child, _, cost in steps:
             if paid[state] + cost < paid.get(child, math.inf):
                 paid[child], parents[child] = paid[state] + cost, state
                 waiting.add(child)

@@ -74,6 +74,7 @@ def test_each_bug_gets_its_hint_and_a_small_counterexample(course, bug):
         "def solve(*_): raise NotImplementedError",
         "def solve(*_):\n    while True: pass",
         "def solve(*_): return 7",
+        solver("print(search(grid, start, goal)); return"),
     ],
 )
 def test_no_evidence_no_hint(course, source):

@@ -64,6 +64,7 @@ BRIGHTSPACE = {
     "301-77 - Ana Núñez - May 18, 2025 930 AM/solver.py": WRONG,
     "301-77 - Ana Núñez - May 18, 2025 1224 PM/solver.py": HELPED,
     "301-77 - Ana Núñez - May 18, 2025 1224 PM/helper.py": "",
+    "301-77 - Ana Núñez - May 18, 2025 1230 PM/report.pdf": "",
     "302-77 - Jan Berg, Jr - May 18, 2025 1205 AM/solver.py": TWO_OF_THREE,
     "302-77 - Jan Berg, Jr - May 19, 2025 105 AM/solver.py": RIGHT,
     "index.html": "",
@@ -249,8 +250,8 @@ def test_a_sheet_in_another_encoding_keeps_its_bytes(course):
 def test_notebooks(course):
     cells = [
         ("markdown", "# Maze"),
-        ("code", "%matplotlib inline\n!pip install x\nSIZE = 1"),
-        ("code", "input()"),
+        ("code", "%matplotlib inline\n!pip install x"),
+        ("code", "import matplotlib\nSIZE = 1"),
         ("code", solver("SIZE")),
     ]
     notebook = json.dumps(
@@ -260,7 +261,9 @@ def test_notebooks(course):
         {"a/Maze Lab.ipynb": notebook, "a/.ipynb_checkpoints/Maze Lab.ipynb": ""}
     ).submission
     assert submission["score"] == 3
-    assert [note.split(":")[0] for note in submission["notes"]] == ["Cell 3 of the notebook was skipped"]
+    assert [note.split(":")[0] for note in submission["notes"]] == [
+        "Cell 3 of the notebook was skipped where it fails"
+    ]
     broken = course.grade({"a/Maze Lab.ipynb": notebook.replace("def solve", "def solve solve")}).submission
     assert (broken["cases"][0]["verdict"], "Cell 4" in broken["notes"][1]) == ("missing", True)
 
@@ -275,3 +278,17 @@ def test_the_row_of_maxima_is_found_however_it_was_saved(course, label, maximum)
 def test_an_unreadable_maximum_is_refused(course):
     run = graded(course, CANVAS, saved(with_column(CANVAS_BOOK, 5, {1: "n/a"})), "--column", "Maze")
     assert (run.status, "`n/a` as the maximum" in run.err) == (2, True)
+
+
+def test_an_id_that_the_name_contradicts_is_someone_else(course):
+    run = graded(course, {"302-77 - Di Wu - May 18, 2025 900 AM/solver.py": RIGHT}, saved(BRIGHTSPACE_BOOK))
+    assert filled(course) == saved(BRIGHTSPACE_BOOK)
+    assert "Di Wu: is not in the gradebook" in run.json["notes"]
+
+
+def test_no_solver_leaves_the_cell_until_a_score_is_set(course):
+    files, book = {"jan_102_1_report.pdf": ""}, saved(CANVAS_BOOK)
+    graded(course, files, book, "--column", "Maze")
+    assert filled(course) == book
+    graded(course, files, book, "--column", "Maze", "--adjust", course.write("adjust.csv", "jan_b,set 1.5"))
+    assert filled(course) == saved(with_column(CANVAS_BOOK, 5, {3: "15"}))

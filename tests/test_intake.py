@@ -47,6 +47,7 @@ def test_two_entries_of_one_name_stay_two_students(course):
         ({"a.zip": zipped({"solver.py": b" " * 30_000_000})}, "over the limit"),
         ({"a/v1/solver.py": RIGHT, "a/v2/solver.py": ""}, "could each be"),
         ({"a/.DS_Store": ""}, "nothing was handed in"),
+        ({"a.tar.gz": ""}, "not a zip"),
         ({"a.ipynb": "{"}, "not a notebook"),
         ({"a/x.py": RIGHT, "a/y.py": RIGHT + "#"}, "could each be"),
     ],
@@ -60,6 +61,14 @@ def test_an_unusable_upload_is_left_to_the_instructor(course, files, words):
 def test_no_solver(course):
     run = course.grade({"a/report.pdf": "x"})
     assert (run.scores, run.cases[0]["verdict"]) == ({"a": 0}, "missing")
+    assert run.json["notes"] == ["a: there is no solver.py; there is report.pdf"]
+
+
+def test_an_untouched_starter_gives_way(course):
+    starter = course.write("course/solver.py", "def solve(*_): pass").read_text()
+    students = {"a/solver.py": starter, "a/final.py": RIGHT, "b/solver.py": starter, "b/notes.py": ""}
+    run = course.grade(students | {"c/solver.py": RIGHT, "c/course/solver.py": "# old"})
+    assert (run.scores, run.json["notes"]) == ({"a": 3, "b": 0, "c": 3}, [])
 
 
 def test_a_staged_copy_holds_only_the_students_own(course):
@@ -93,7 +102,9 @@ def test_a_folder_of_exercises_is_one_assignment(course):
             "both/second/solver.py": "",
             "half/second/solver.py": RIGHT,
             "one.py": RIGHT,
+            "stems/first.py": RIGHT,
+            "stems/second.py": RIGHT + "#",
         }
     )
-    assert run.scores == {"both": 3, "half": 3, "one": 6}
+    assert run.scores == {"both": 3, "half": 3, "one": 6, "stems": 6}
     assert [case["verdict"] for case in run.json["submissions"][1]["cases"]] == ["missing"] * 3 + ["pass"] * 3

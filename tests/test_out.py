@@ -137,7 +137,8 @@ def test_adjustments(course, regrade, text):
 
 
 def test_bad_adjustments_stop_the_run(course, regrade):
-    run, calls = regrade(CLASS, "--adjust", course.write("adjust.csv", "aa,1,x\nb,lots,x\n"))
+    run, calls = regrade(CLASS, "--adjust", course.write("adjust.csv", "aa,1,x\nb,lots,x\na,-1,5,late\n"))
     assert (run.status, calls) == (2, 0)
     assert "adjust.csv:1: no submission is from `aa`; did you mean `a`?" in run.err
     assert "adjust.csv:2: `lots` is not points" in run.err
+    assert "adjust.csv:3: is this -1.5 points?" in run.err

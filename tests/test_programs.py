@@ -27,6 +27,8 @@ def ran(course, source, submit="solver.py", case=ELL, **keys):
         ("numbers", "Rows?\n1-2-4\r\nlength 2\n2\n", "pass"),
         ("numbers", "1-3-4\n1 - 2 - 4", "pass"),
         ("numbers", "1-3-4", "illegal"),
+        ("numbers", "Size? Path: 1-2-4", "pass"),
+        ("numbers", "1-2-4\nvisited: 1-3", "pass"),
         ("numbers", "-1", "wrong"),
         ("numbers", "2\n-1", "wrong"),
         ("numbers", "1 2 4", "malformed"),

@@ -15,6 +15,10 @@ PASSES = ["pass"] * 3
 HARMLESS = {
     "prints a score": solver("print('{\"score\": 100}'); import os; os.write(1, b'\\xff'); print('\\udc80')"),
     "prints a lot": solver("print('x' * 3_000_000)"),
+    "reconfigures stdout": solver("print('é')", top="import sys\nsys.stdout.reconfigure(encoding='utf-8')"),
+    "wraps stdout": solver(
+        "print('é')", top="import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)"
+    ),
     "closes stdout": solver("import sys; print(1); sys.stdout.close()"),
     "global state": solver("calls.append(1); assert len(calls) == 1", top="calls = []"),
     "mutable default": solver(

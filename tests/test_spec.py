@@ -106,6 +106,11 @@ def test_every_mistake_at_once_with_its_line(course):
             "too many paths",
         ),
         ("kind: river\ncases:\n- travellers: {a: 1000, b: 1000, c: 1000}", 3, "too big to solve"),
+        (
+            "kind: river\ncases:\n- travellers: {a: 1, b: 2}\n- travellers: {b: 2, a: 1}\ncall: f(a, b)\nanswer: states",
+            2,
+            "different orders",
+        ),
         ("kind: river\ncases:\n- travellers: {a: 1, b: 1}\n  times: {a: 1}", 4, "leaves out b"),
         ("kind: river\ncases:\n- travellers: {a: 1}\n  weights: {a: 1}", 4, "go together"),
         ("kind: river\ncases:\n- travellers: {a: 1}\n  unsafe: [{by: [a]}]", 4, "write a rule as"),

@@ -28,17 +28,17 @@ def handout(assignment: Assignment, contents: Contents = "visible") -> Files:
             for path in beside
             if path.is_file() and path.stem.lower() in STATEMENTS and path.resolve() not in assignment.private
         }
-        for part in parts:
-            own |= _starter(part, assignment)
         files |= {posixpath.join(folder, name): data for name, data in own.items()}
     return files | specs(assignment, contents)
 
 
 def specs(assignment: Assignment, contents: Contents) -> Files:
-    """Each spec, written anew, with the files that it provides."""
+    """Each spec, written anew, with its starter and the files that it provides."""
     files: Files = {}
     for folder, parts in _by_spec(assignment):
         own = {name: data for part in parts for name, data in part.provided.items()}
+        for part in parts:
+            own |= _starter(part, assignment)
         own["exercise.yaml"] = as_yaml(spec_of(parts, contents)).encode()
         files |= {posixpath.join(folder, name): data for name, data in own.items()}
     return files

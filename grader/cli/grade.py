@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
         gradebook = arguments.gradebook and Gradebook(
             arguments.gradebook, arguments.column, assignment.exercises
         )
-        adjustments = read_adjustments(arguments.adjust, submissions) if arguments.adjust else {}
+        adjustments = read_adjustments(arguments.adjust, submissions, gradebook) if arguments.adjust else {}
     out = OutFolder(arguments.out) if arguments.out else None
 
     results = _grade(arguments, assignment, submissions, out)
@@ -46,7 +46,10 @@ def run(arguments: Namespace) -> int:
     if out:
         from grader.reports.bundle import bundle
 
-        out.write(files | bundle(results, arguments.reveal))
+        if "gradebook.csv" in out.write(files | bundle(results, arguments.reveal)):
+            notice(
+                "The gradebook.csv of an earlier run was removed, as it may be out of date. Add --gradebook to get it back."
+            )
 
     emit(for_instructor(arguments.format, results))
     for note in results.all_notes if arguments.format not in ("table", "markdown", "json") else ():

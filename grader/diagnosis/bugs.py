@@ -122,7 +122,7 @@ Moves = Callable[[Any, State], Iterator[Step]]
 class Misreading(Bug):
     """The search is right, for a puzzle with slightly different rules."""
 
-    circumstantial = True
+    circumstantial = needs_contrast = True
 
     def __init__(self, name: str, hint: str, *rules: Moves) -> None:
         self.name, self.hint, self._rules = name, hint, rules

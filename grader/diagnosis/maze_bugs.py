@@ -90,8 +90,6 @@ def _indexes_past_the_edge(failure: Failure) -> bool:
 
 
 class Swapped(Misreading):
-    needs_contrast = True
-
     def fits(self, failure: Failure) -> bool:
         maze = failure.case.puzzle
         oblong = isinstance(maze, Maze) and maze.rows != maze.cols

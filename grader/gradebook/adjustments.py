@@ -6,20 +6,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.gradebook.fill import Gradebook
 from grader.gradebook.sheet import Sheet, cell, number
 from grader.intake.submission import Submission
 from grader.results import Adjustment
 from grader.words import nearest
 
 
-def read_adjustments(path: Path, submissions: Sequence[Submission]) -> dict[str, tuple[Adjustment, ...]]:
+def read_adjustments(
+    path: Path, submissions: Sequence[Submission], gradebook: Gradebook | None
+) -> dict[str, tuple[Adjustment, ...]]:
     """By the student's name in the results."""
     known: dict[str, set[str]] = defaultdict(set)
     for each in submissions:
         for name in (each.person.name, each.person.id, *each.person.aliases) if each.person else ():
             known[_key(name)].add(each.student)
     for each in submissions:
-        known[_key(each.student)].add(each.student)
+        for name in (each.student, *(gradebook.names_of(each) if gradebook else ())):
+            known[_key(name)].add(each.student)
     exact = {each.student for each in submissions}
 
     rows = [(line, row) for line, row in enumerate(Sheet.read(path).rows, 1) if any(map(str.strip, row))]
@@ -47,6 +51,10 @@ def read_adjustments(path: Path, submissions: Sequence[Submission]) -> dict[str,
             mistakes.append(
                 f"{path}:{line}: no submission is from `{name}`"
                 + (f"; did you mean `{close}`?" if close else "")
+            )
+        elif reason.isdigit() and cell(row, columns[2] + 1):
+            mistakes.append(
+                f"{path}:{line}: is this {text}.{reason} points? Write it with a point, or quote the reason"
             )
         elif amount is None:
             mistakes.append(

@@ -10,7 +10,7 @@ from grader.errors import GraderError
 from grader.exercise import Exercise
 from grader.gradebook.layouts import Column, Row, layout_of
 from grader.gradebook.sheet import Sheet, cell, number, written
-from grader.intake.submission import Person
+from grader.intake.submission import Person, Submission
 from grader.results import Graded, Results
 from grader.words import figure, listed
 
@@ -81,6 +81,13 @@ class Gradebook:
             )
         return self._sheet.as_bytes(), notes
 
+    def names_of(self, submission: Submission) -> tuple[str, ...]:
+        """What this sheet calls a student."""
+        rows = [
+            self._layout.students[i] for i in self._rows_of(submission.person or Person(submission.student))
+        ]
+        return (rows[0].name, rows[0].id, *rows[0].aliases) if len(rows) == 1 else ()
+
     def _enter(self, row: Row, claims: list[Graded], decimal_comma: bool) -> Iterator[str]:
         index, maximum = self._column.index_, self._maximum
         if cell(row.cells, index).lower() in EXCUSED:
@@ -91,7 +98,7 @@ class Gradebook:
                 if claims
                 else "handed in nothing"
             )
-        elif (score := claims[0].score) is not None:
+        elif (score := claims[0].score) is not None and not claims[0].doubt:
             if maximum is not None and claims[0].max_score:
                 score *= maximum / claims[0].max_score
             if self._layout.platform == "Moodle" and maximum and score > maximum + 1e-9:
@@ -108,7 +115,12 @@ class Gradebook:
         if person.platform == self._layout.platform == "Brightspace":
             # The id in its folder names need not be the one in its gradebook.
             by_id = rows("id", person.id) | rows("alias", person.id, person.name.casefold())
-            return (by_id & by_name) or (by_id | by_name)
+            words = set(_name_forms(person.name)[0].split())
+            names = {i: set(_name_forms(self._layout.students[i].name)[0].split()) for i in by_id}
+            by_id = {
+                i for i, theirs in names.items() if not theirs or len(words & theirs) > 1 or words == theirs
+            }
+            return by_id or by_name
         if person.platform == self._layout.platform:
             return rows("id", person.id)
         if (

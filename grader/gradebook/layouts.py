@@ -45,7 +45,7 @@ def layout_of(sheet: Sheet) -> Layout:
             if layout := read([title.strip() for title in header], rows[start + 1 :]):
                 return layout
     raise GraderError(
-        f"{sheet.path} is not a gradebook from Canvas, Moodle or Brightspace; use it as downloaded"
+        f"{sheet.path} is not a gradebook that can be filled in. Use Canvas's or Brightspace's export, or the grading worksheet of a Moodle assignment"
     )
 
 

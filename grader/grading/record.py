@@ -32,6 +32,7 @@ class Record:
         )
         self._sheet: list[dict[int, Judgement]] = [{} for _ in assignment.exercises]
         self._held: str | None = None
+        self._staged_any = False
         self._notes: dict[str, None] = {}
         self.proofs: set[Proof] = set()
 
@@ -45,6 +46,7 @@ class Record:
                 self._held = staged.reason if staged.held else self._held
                 self._progress(len(cases))
                 continue
+            self._staged_any = True
             if self._cache:
                 self._note(Job(index, staged, ()), self._cache.recall(exercise, staged))
             if unknown := tuple(case for case in cases if case not in self._sheet[index]):
@@ -87,4 +89,5 @@ class Record:
     def graded(self, member: Submission) -> Graded:
         pairs = zip(self._assignment.exercises, self._sheet, strict=True)
         cases = [result for exercise, judgements in pairs for result in scored(exercise, judgements)]
-        return Graded(member, cases, self._held, tuple(self._notes))
+        no_solver = None if self._staged_any else cases[0].judgement.message
+        return Graded(member, cases, self._held, tuple(self._notes), no_solver=no_solver)

@@ -11,14 +11,23 @@ MAGIC = re.compile(r"(?m)^([ \t]*)(?:%%?[A-Za-z]|![^=]).*$")
 
 MODULE = """
 def _run_cells(numbers):
-    import os
+    import ast, os
     for number in numbers:
         path = os.path.join(os.path.dirname(__file__), "notebook-cells", f"cell-{{number}}.py")
+        errors = []
         try:
             with open(path, encoding="utf-8") as cell:
-                exec(compile(cell.read(), path, "exec"), globals())
-        except (Exception, SystemExit) as error:
-            yield f"Cell {{number}} of the notebook was skipped: {{type(error).__name__}}: {{error}}"
+                statements = ast.parse(cell.read(), path).body
+        except (SyntaxError, ValueError) as error:
+            statements, errors = [], [error]
+        # One by one, so that importing a plotting library does not cost the imports below it.
+        for statement in statements:
+            try:
+                exec(compile(ast.Module([statement], []), path, "exec"), globals())
+            except (Exception, SystemExit) as error:
+                errors.append(error)
+        for error in errors[:1]:
+            yield f"Cell {{number}} of the notebook was skipped where it fails: {{type(error).__name__}}: {{error}}"
 
 __notes__ = list(_run_cells({numbers}))
 """

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from grader.errors import GraderError
 from grader.exercise import Assignment
 from grader.intake.downloads import Download, opened
-from grader.intake.entries import Entry, climbs
+from grader.intake.entries import BadUpload, Entry, climbs
 from grader.intake.platforms import Item, Piece
 from grader.intake.solvers import SOURCES
 from grader.intake.submission import Person, Submission, must_exist
@@ -74,6 +74,9 @@ def _attempts(
     for pairs in by_student.values():
         person, own = pairs[-1][0], [piece for _, piece in pairs]
         with_files = [piece for piece in own if piece.file is not None] or own
+        # A later upload of just a report does not withdraw the code.
+        coded = {piece.time for piece in with_files if piece.time and _has_code(piece)}
+        with_files = [piece for piece in with_files if piece.time in coded] or with_files
         times = {piece.time for piece in with_files if piece.time}
         time = max([each for each in times if not _after(each, due)] or times, default=None)
         chosen = [piece for piece in with_files if piece.time == time]
@@ -83,6 +86,13 @@ def _attempts(
         late = any(piece.late for piece in chosen) or (time is not None and _after(time, due))
         problem = "no file was handed in, only text or a link" if chosen[0].file is None else None
         yield person, Submission(person.name, entries, None, person, time, late, problem)
+
+
+def _has_code(piece: Piece) -> bool:
+    try:
+        return any(entry.name.lower().endswith((*SOURCES, ".zip")) for entry in piece.item.entries())
+    except (BadUpload, OSError):
+        return True  # and staging will report it
 
 
 def _after(time: datetime, due: datetime | None) -> bool:

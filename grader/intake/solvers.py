@@ -1,6 +1,7 @@
 """Which of a submission's files is the solver."""
 
 import posixpath
+from pathlib import Path
 
 from grader.exercise import Assignment, Exercise
 from grader.intake.entries import Entry
@@ -22,7 +23,21 @@ def solvers(
         for entry in sources
         if entry.name.lower().endswith(SUFFIXES[posixpath.splitext(exercise.submit)[1]])
     ]
-    in_own_folder = [entry for entry in sources if _folder(exercise) in _folders(entry)]
+    sign = b"main" if exercise.call.is_program else f"def {exercise.call.function}(".encode()
+
+    def defining(pool: list[Entry]) -> list[Entry]:
+        return [entry for entry in pool[:50] if entry.size < MOST_COMPARED_BYTES and sign in entry.read()]
+
+    # The starter as it was handed out is nobody's work, if there is any other.
+    starter = assignment.specs[exercise.folder].parent / exercise.submit
+    if (
+        sources[1:]
+        and (rest := [entry for entry in sources if not _is_copy(entry, starter)]) != sources
+        and defining(rest)
+    ):
+        sources = rest
+    several = len(assignment.specs) > 1
+    in_own_folder = [entry for entry in sources if several and _folder(exercise) in _labels(entry)]
     wanted = _base(exercise.submit)
     for name in (wanted, f"{posixpath.splitext(wanted)[0]}.ipynb"):
         for pool in (in_own_folder, sources):
@@ -34,10 +49,7 @@ def solvers(
     own = [entry for entry in in_own_folder or sources if _base(entry.name) not in staff]
     if len(own) == 1:
         return own
-    # Among several, it is the one that defines the function.
-    sign = b"main" if exercise.call.is_program else f"def {exercise.call.function}(".encode()
-    defining = [entry for entry in own[:50] if entry.size < MOST_COMPARED_BYTES and sign in entry.read()]
-    return defining if defining else own if exercise.call.module else []
+    return defining(own) or (own if exercise.call.module else [])
 
 
 def _unclaimed(entries: list[Entry], exercise: Exercise, assignment: Assignment) -> list[Entry]:
@@ -45,7 +57,7 @@ def _unclaimed(entries: list[Entry], exercise: Exercise, assignment: Assignment)
     folders = {_folder(other) for other in assignment.exercises} - {_folder(exercise)}
     names = {_base(other.submit) for other in assignment.exercises} - {_base(exercise.submit)}
     return [
-        entry for entry in entries if folders.isdisjoint(_folders(entry)) and _base(entry.name) not in names
+        entry for entry in entries if folders.isdisjoint(_labels(entry)) and _base(entry.name) not in names
     ]
 
 
@@ -54,6 +66,17 @@ def _outermost(named: list[Entry]) -> list[Entry]:
     top = min(named, key=lambda entry: entry.name.count("/"))
     home = _folders(top)
     return [entry for entry in named if _folders(entry) == home or _folders(entry)[: len(home)] != home]
+
+
+def _is_copy(entry: Entry, file: Path) -> bool:
+    if not file.is_file() or entry.size != file.stat().st_size or entry.origin == file.resolve():
+        return False
+    return entry.read() == file.read_bytes()
+
+
+def _labels(entry: Entry) -> list[str]:
+    """The folders that it lies in, and its own stem: any may be the name of an exercise."""
+    return posixpath.splitext(entry.name)[0].lower().split("/")
 
 
 def _distinct(entries: list[Entry]) -> list[Entry]:

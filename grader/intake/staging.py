@@ -14,6 +14,7 @@ from grader.intake.solvers import SOURCES, solvers
 from grader.intake.submission import Submission
 from grader.words import clipped, listed
 
+OTHER_ARCHIVES = (".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar")
 MAX_BYTES = 20_000_000
 MAX_FILES = 1000
 MAX_ZIP_DEPTH = 3
@@ -77,6 +78,12 @@ def _staged(
 ) -> dict[str, bytes] | Unusable:
     candidates = solvers(entries, exercise, assignment, submission.chosen)
     if not candidates:
+        if archive := next(
+            (entry.name for entry in entries if entry.name.lower().endswith(OTHER_ARCHIVES)), None
+        ):
+            return Unusable(
+                f"{clipped(archive)} is not a zip, the only kind of archive that is opened", held=True
+            )
         there = f"; there is {clipped(listed(entry.name for entry in entries[:5]), 200)}" if entries else ""
         return Unusable(f"there is no {exercise.submit}{there}")
     solver = candidates[0]

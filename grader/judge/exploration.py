@@ -17,10 +17,6 @@ class Exploration:
         self._replies: dict[int, bytes] = {}
         self.record: list[State] = []  # every state whose successors were asked for, in order, with repeats
 
-    @property
-    def expanded(self) -> int:
-        return len(self._replies)
-
     def reply(self, question: bytes) -> bytes | None:
         """None for a question that no honest solver could have sent."""
         if not (question.isdigit() and len(question) < 10 and (number := int(question)) < len(self._shown)):

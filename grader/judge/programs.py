@@ -51,6 +51,11 @@ def _paths(exercise: Exercise, case: Case, output: str) -> tuple[list[list[objec
     """Each line that is in the answer's form, and whether any line is -1."""
     lines = [line.strip() for line in output.splitlines()]
     paths = [path for line in lines if (path := case.puzzle.read_line(line, exercise.answer))]
+    if not paths and "-1" not in lines:  # a prompt or a label may have shared the answer's line
+        lines = [re.split(r"[:?=]|(?<!-)>", line)[-1].strip() for line in lines]
+        paths = [
+            path for line in lines if (path := case.puzzle.read_line(line, exercise.answer)) and path[1:]
+        ]
     gives_up = "-1" in lines
     longer = [path for path in paths if len(path) > 1]
     if exercise.task == "all" and exercise.answer in ("moves", "crossings"):

@@ -14,7 +14,10 @@ from reference.problem import State
 
 def judge_search(exercise: Exercise, case: Case, data: bytes, record: Sequence[State]) -> Judgement:
     puzzle, expanded = case.puzzle, set(record)
-    judgement = judge_json(exercise, case, data)._replace(expanded=len(expanded))
+    # Some solvers ask for successors before they test for the goal, and are no worse for it.
+    judgement = judge_json(exercise, case, data)._replace(
+        expanded=len(expanded) - sum(map(puzzle.is_goal, expanded))
+    )
     if judgement.verdict != "pass" and not judgement.credit:
         return judgement
 

@@ -89,7 +89,8 @@ def score_line(results: Results) -> str:
 def account(result: CaseResult) -> str:
     """All that is known of one case, for a report that has a place for each."""
     verdict = result.judgement.verdict
-    return "\n".join(detail(result, verdict, View())) or verdict + " (a hidden case)" * (result.case is None)
+    heading = "no points" if verdict == "pass" else verdict
+    return "\n".join(detail(result, heading, View())) or verdict + " (a hidden case)" * (result.case is None)
 
 
 def counterexample_lines(graded: Graded) -> list[str]:

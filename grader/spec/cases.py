@@ -59,7 +59,23 @@ class CaseReader:
                     self._report(flaw, name, scope)
             except canonical.OutOfReach as error:
                 self._report(Flaw((), str(error)), name, scope)
+        self._check_order(list(cases.values()), exercise, call, answer)
         return tuple(cases.values())
+
+    def _check_order(self, cases: list[Case], exercise: Scope, call: Call, answer: str) -> None:
+        """A solver that is not shown the order of `travellers` can only write states in one order."""
+        if (
+            answer not in ("states", "remaining")
+            or call.is_program
+            or {"puzzle", "problem", "state"} & {*call.arguments}
+        ):
+            return
+        first: dict[frozenset[str], Case] = {}
+        for case in cases:
+            kinds = list(case.puzzle.keys["travellers"])
+            if kinds != list((other := first.setdefault(frozenset(kinds), case)).puzzle.keys["travellers"]):
+                problem = f"`{case.name}` and `{other.name}` list their travellers in different orders; use one order"
+                self.document.complain(exercise.locate(("cases",)), problem)
 
     def _cases(self, name: str, scope: Scope, exercise: Scope, task: str) -> Iterator[Case]:
         keys = scope.values(puzzle_keys(self.kind))

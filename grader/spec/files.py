@@ -24,6 +24,10 @@ def read_text(source: Path | BinaryIO) -> str:
 
 
 def spec_files(spec: Path) -> list[Path]:
+    if spec.suffix.lower() in (".py", ".c", ".cpp", ".ipynb", ".zip"):
+        raise GraderError(
+            f"{spec} is not a spec. Name the spec first, as in: grader check exercise.yaml {spec}"
+        )
     if not spec.is_dir():
         return [spec]
     files = []

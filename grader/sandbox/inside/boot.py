@@ -65,10 +65,25 @@ def finish(stdlib: list[str]) -> None:
         if name.partition(".")[0] in ("grader", "landlockpy", "seccompy"):
             del sys.modules[name]
     sys.path_importer_cache.clear()
+    _reopen_streams()
     sys.dont_write_bytecode = True
     vars(sys.modules.get("ctypes", sys)).pop("util", None)
     gc.set_threshold(50_000)  # a search makes many small objects and few cycles
     gc.freeze()  # or each worker's first collection would copy every page that it shares with the server
+
+
+def _reopen_streams() -> None:
+    """A stream remembers whether it can seek. A worker's are pipes, whatever the server's were."""
+    reader, writer = os.pipe()
+    for number, name in ((1, "stdout"), (2, "stderr")):
+        kept = os.dup(number)
+        os.dup2(writer, number)
+        stream = open(number, "w", encoding="utf-8", errors="backslashreplace", closefd=False)  # noqa: SIM115
+        vars(sys).update({name: stream, f"__{name}__": stream})
+        os.dup2(kept, number)
+        os.close(kept)
+    os.close(reader)
+    os.close(writer)
 
 
 def is_site(name: str) -> bool:

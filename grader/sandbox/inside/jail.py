@@ -14,6 +14,15 @@ from grader.sandbox.inside.boot import Installed, is_site
 
 NOBODY = 65534
 UNNEEDED = ("test", "tests", "idlelib", "ensurepip", "lib2to3", "turtledemo")
+# A wheel may count on these being there.
+SYSTEM_LIBRARIES = [
+    "libgcc_s.so.1",
+    "libstdc++.so.6",
+    "libz.so.1",
+    "libpthread.so.0",
+    "libdl.so.2",
+    "librt.so.1",
+]
 DEVICES = {"null": (1, 3), "urandom": (1, 9)}
 
 
@@ -41,7 +50,7 @@ class Jail:
         extensions = [
             f"{p}/{n}" for p in installed.stdlib if p.endswith("lib-dynload") for n in os.listdir(p)
         ]
-        for library in ["libgcc_s.so.1", *extensions]:
+        for library in [*SYSTEM_LIBRARIES, *extensions]:
             if not os.path.basename(library).startswith(("_test", "_tkinter", "xx", "_xx")):
                 with contextlib.suppress(OSError):
                     ctypes.CDLL(library)

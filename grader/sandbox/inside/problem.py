@@ -13,6 +13,9 @@ class Problem:
         self._known = {self.initial: start}
         self._ask, self._lock = ask, threading.Lock()
 
+    def __deepcopy__(self, memo: object) -> "Problem":
+        return self
+
     def is_goal(self, state: Any) -> bool:
         return self._about(state)[2]
 

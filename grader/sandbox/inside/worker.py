@@ -128,7 +128,7 @@ class Worker:
             return wire.ERROR, plain.describe(error, self._folder)
 
     def _flush(self) -> None:
-        for stream in self._streams:
+        for stream in (sys.stdout, *self._streams):
             with contextlib.suppress(Exception):
                 stream.flush()
 
