@@ -2,22 +2,12 @@
 
 import hashlib
 import json
-import os
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.intake.downloads import OWN_FOLDER
+from grader.files import replace_file
+from grader.intake.private import OWN_FOLDER
 from grader.words import counted
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{os.getpid()}.draft")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    except BaseException:
-        draft.unlink(missing_ok=True)
-        raise
 
 
 class OutFolder:

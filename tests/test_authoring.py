@@ -153,3 +153,13 @@ def test_a_solution_is_not_handed_out_as_the_starter(course):
     course.spec(cases=THREE).write("course/solver.py", RIGHT)
     run = grader("handout", course.path, "--out", course.folder / "out")
     assert (run.status, (course.folder / "out").exists()) == (2, False)
+
+
+def test_one_exercise_cannot_provide_anothers_hidden_maze(course):
+    course.write("week/mazes/secret.txt", "S.G")
+    course.write("week/a/exercise.yaml", "kind: maze\nprovide: [../mazes]\ncases: [{grid: SG}]")
+    course.write(
+        "week/b/exercise.yaml", "kind: maze\ncases: [{grid: SG}, {hidden: true, file: ../mazes/secret.txt}]"
+    )
+    run = grader("handout", course.folder / "week", "--out", course.folder / "out")
+    assert (run.status, "exercise.yaml:2: this would hand `secret.txt`" in run.err) == (2, True)

@@ -215,9 +215,14 @@ def test_gradescope_groups_share_a_score(course, unpacked):
 
 
 def test_cloned_repositories_and_namesakes(course):
-    files = {"maze-ana/.git/HEAD": "", "maze-ana/src/solver.py": RIGHT, "Sam Lee/solver.py": RIGHT}
+    files = {"maze-ana/.git/HEAD": "", "maze-ana/src/solver.py": RIGHT, "maze-x-sam1/solver.py": RIGHT}
     run = graded(course, files, saved(CANVAS_BOOK), "--column", "Maze", unpacked=True)
     assert filled(course) == saved(with_column(CANVAS_BOOK, 5, {2: "30"}))
+    assert "maze-x-sam1: is not in the gradebook" in run.json["notes"]
+    run = graded(
+        course, {"Sam Lee/solver.py": RIGHT, "mary-ana.py": RIGHT}, saved(CANVAS_BOOK), "--column", "Maze"
+    )
+    assert filled(course) == saved(CANVAS_BOOK)
     assert "Sam Lee: fits 2 rows of the gradebook" in run.json["notes"]
 
 
@@ -292,3 +297,32 @@ def test_no_solver_leaves_the_cell_until_a_score_is_set(course):
     assert filled(course) == book
     graded(course, files, book, "--column", "Maze", "--adjust", course.write("adjust.csv", "jan_b,set 1.5"))
     assert filled(course) == saved(with_column(CANVAS_BOOK, 5, {3: "15"}))
+
+
+def test_nobody_in_a_zip_is_dropped_or_merged(course):
+    files = {
+        "ana/solver.py": RIGHT,
+        "ana/pyvenv.cfg": "",
+        "bo/solver.py": WRONG,
+        "cy/": "",
+        "di/.DS_Store": "",
+        "solver.py": RIGHT,
+    }
+    assert graded(course, files).scores == {"ana": 3, "bo": 0, "cy": None, "di": None, "solver": 3}
+    run = graded(course, {"hw_1_20271_solver.py": RIGHT, "hw_1_20272_solver.py": WRONG})
+    assert (run.scores, "--plain" in run.json["notes"][0], "Canvas" in run.err) == ({"hw": None}, True, True)
+    assert (
+        len(
+            graded(
+                course, {"a.py": RIGHT, "b.py": RIGHT, "c_1_assignsubmission_file_solver.py": RIGHT}
+            ).scores
+        )
+        == 3
+    )
+
+
+def test_a_restored_name_cannot_be_a_dot_file(course):
+    listing = solver("import os; assert os.listdir() == ['solver.py']")
+    assert graded(
+        course, {"ana_1_11_solver.py": listing, "ana_1_12_.program": "x", "ana_1_13_.": ""}
+    ).scores == {"ana": 3}

@@ -1,5 +1,7 @@
 """Finding the solver in what was handed in."""
 
+import zipfile
+
 import pytest
 from helpers import RIGHT, grader, solver, zipped
 
@@ -18,11 +20,14 @@ def test_shapes_of_submission(course):
         "backup/solver.py": RIGHT,
         "backup/old/solver.py": "",
         "mac.zip": zipped({"hw/solver.py": HELPED, "hw/helper.py": "", "__MACOSX/hw/._solver.py": b"\0"}),
+        "nameless.zip": zipped({"solver.py": RIGHT, "zz": ""}).replace(b"zz", b"\0z"),
+        "marked/solver.py": RIGHT,
+        "marked/.pathgrader/x": "",
         "windows.zip": zipped({"hw\\solver.py": HELPED, "hw\\helper.py": ""}),
         "nested.zip": zipped({"inner.zip": zipped({"solver.py": RIGHT})}),
         "venv/a.py": RIGHT,
         "venv/env/pyvenv.cfg": "",
-        "venv/env/solver.py": "",
+        "venv/env/bin/solver.py": "",
         "video/solver.py": RIGHT,
         "video/demo.mp4": bytes(21_000_000),
     }
@@ -47,7 +52,8 @@ def test_two_entries_of_one_name_stay_two_students(course):
         ({"a.zip": zipped({"solver.py": b" " * 30_000_000})}, "over the limit"),
         ({"a/v1/solver.py": RIGHT, "a/v2/solver.py": ""}, "could each be"),
         ({"a/.DS_Store": ""}, "nothing was handed in"),
-        ({"a.tar.gz": ""}, "not a zip"),
+        ({"a.tgz": ""}, "not a zip"),
+        ({"a.zip": zipped({"solver.py": RIGHT}, zipfile.ZIP_BZIP2)}, "unusual way"),
         ({"a.ipynb": "{"}, "not a notebook"),
         ({"a/x.py": RIGHT, "a/y.py": RIGHT + "#"}, "could each be"),
     ],

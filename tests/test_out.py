@@ -142,3 +142,10 @@ def test_bad_adjustments_stop_the_run(course, regrade):
     assert "adjust.csv:1: no submission is from `aa`; did you mean `a`?" in run.err
     assert "adjust.csv:2: `lots` is not points" in run.err
     assert "adjust.csv:3: is this -1.5 points?" in run.err
+
+
+def test_a_case_that_is_no_longer_hidden_is_run_again(course, regrade):
+    course.spec(cases=[case | {"hidden": True} for case in THREE])
+    regrade({"a.py": RIGHT})
+    course.spec(cases=[THREE[0] | {"hidden": True}, *THREE[1:]])
+    assert regrade()[1] == 2

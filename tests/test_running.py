@@ -231,3 +231,29 @@ def test_state_in_a_shared_object_fails_no_case(course, top, store):
         course.check(solver(f"if hasattr({owner}, {name!r}): return None\n{store} = 1", top)).verdicts
         == PASSES
     )
+
+
+def test_state_that_the_source_does_not_show_fails_no_case(course):
+    body = "shared = [math][0]\nif hasattr(shared, 'seen'): return None\nshared.seen = 1"
+    assert course.check(solver(body, "import math")).verdicts == PASSES
+
+
+def test_a_very_long_line_does_not_stall_the_harness(course):
+    assert course.check(solver("return None", f"TEXT = {'a.' * 500_000!r}")).verdicts == ["wrong"] * 3
+
+
+def test_a_worker_killed_from_outside_is_not_a_zero(course, monkeypatch):
+    from grader.sandbox.session import Session
+
+    def killed_first(self, *given):
+        if self.program.submit == "solver.py" and next(kills, False):
+            os.kill(self._pid, signal.SIGKILL)
+        return call(self, *given)
+
+    call = Session.call
+    monkeypatch.setattr(Session, "call", killed_first)
+    course.spec(cases=THREE[:1])
+    for times, verdict in ((1, "pass"), (2, "ungraded")):
+        kills = iter([True] * times)
+        assert course.check().verdicts == [verdict]
+    assert course.check(solver("import os, time; os.closerange(3, 64); time.sleep(9)")).verdicts == ["crash"]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from grader.authoring.files import Files
 from grader.errors import GraderError
 from grader.exercise import Assignment, Exercise
+from grader.files import Files
 from grader.grading.schedule import Grading
 from grader.intake.entries import memory_entry
 from grader.intake.submission import Submission

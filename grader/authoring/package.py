@@ -7,9 +7,9 @@ from pathlib import Path
 from string import Template
 
 import reference
-from grader.authoring.files import Files, files_in
 from grader.authoring.handout import handout, specs
 from grader.exercise import Assignment
+from grader.files import Files, files_in
 from grader.reports.platforms import gradescope_fault
 
 LAUNCHER = b"from grader.__main__ import main\n\nif __name__ == '__main__':\n    main()\n"

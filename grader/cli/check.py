@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
     view = View(brief=not (arguments.all or arguments.case), colour=colour, prints=bool(arguments.case))
     emit(for_student(arguments.format, results, view))
     for name, file in arguments.also:
-        from grader.out import replace_file
+        from grader.files import replace_file
 
         replace_file(file, for_student(name, results, View()).encode())
     if os.environ.get("GITHUB_ACTIONS") == "true":

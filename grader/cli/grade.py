@@ -16,6 +16,7 @@ from grader.reports.formats import for_instructor
 from grader.results import Results
 from grader.sandbox.box import Policy
 from grader.spec.load import load
+from grader.words import counted, listed
 
 
 def run(arguments: Namespace) -> int:
@@ -23,7 +24,9 @@ def run(arguments: Namespace) -> int:
     assignment = load(arguments.spec, arguments.seed)
     sheets = {path.resolve() for path in (arguments.gradebook, arguments.adjust) if path}
     assignment = replace(assignment, private=assignment.private | sheets)
-    submissions, notes = roll(arguments.classes, assignment, arguments.due, arguments.plain)
+    submissions, notes, platforms = roll(arguments.classes, assignment, arguments.due, arguments.plain)
+    if platforms:
+        notice(f"Read as a download from {listed(platforms)}, with {counted(len(submissions), 'student')}.")
     # All that could be refused is read before any solver runs.
     gradebook, adjustments = None, {}
     if sheets:
@@ -31,7 +34,7 @@ def run(arguments: Namespace) -> int:
         from grader.gradebook.fill import Gradebook
 
         gradebook = arguments.gradebook and Gradebook(
-            arguments.gradebook, arguments.column, assignment.exercises
+            arguments.gradebook, arguments.column, assignment.exercises, submissions
         )
         adjustments = read_adjustments(arguments.adjust, submissions, gradebook) if arguments.adjust else {}
     out = OutFolder(arguments.out) if arguments.out else None

@@ -6,9 +6,9 @@ import secrets
 from argparse import Namespace
 from pathlib import Path
 
-from grader.authoring.files import files_in, write_new
 from grader.cli.console import notice
 from grader.errors import GraderError
+from grader.files import files_in, write_new
 from grader.spec.schema import schema_for
 from grader.words import suggestion
 

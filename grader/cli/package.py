@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from grader.authoring.files import write_new
 from grader.authoring.package import as_zip, package
 from grader.cli.console import notice
+from grader.files import write_new
 from grader.spec.load import load
 
 NEXT_STEP = {

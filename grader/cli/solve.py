@@ -79,7 +79,7 @@ def _found(item: Item, path: reference.Path | None) -> Solved:
 
 def _teach(items: list[Item], arguments: Namespace) -> None:
     from grader import lessons
-    from grader.authoring.files import write_new
+    from grader.files import write_new
     from grader.reports.svg import svg
 
     if arguments.algorithm not in (None, *reference.ALGORITHMS):

@@ -1,9 +1,10 @@
 """Puts each score on its student's row. Where there is any doubt, the cell stays as it was and a note says so."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -18,7 +19,13 @@ EXCUSED = {"ex", "excused", "exempt"}
 
 
 class Gradebook:
-    def __init__(self, path: Path, column: str | None, exercises: tuple[Exercise, ...]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        column: str | None,
+        exercises: tuple[Exercise, ...],
+        submissions: Sequence[Submission],
+    ) -> None:
         self._sheet = Sheet.read(path)
         self._layout = layout_of(self._sheet)
         self._column = self._choose(column, exercises)
@@ -37,6 +44,11 @@ class Gradebook:
             ]
             for key in keys:
                 self._index[key].add(position)
+
+        # Repositories are named assignment-login. The assignment's part is what all of them share.
+        names = [each.student.casefold() for each in submissions]
+        shared = os.path.commonprefix(names) if names[1:] else ""  # noqa: RUF071 (not paths)
+        self._prefixes = [shared[: shared.rfind("-") + 1], *(f"{e.folder.casefold()}-" for e in exercises)]
 
     def _choose(self, wanted: str | None, exercises: tuple[Exercise, ...]) -> Column:
         columns = self._layout.columns
@@ -123,11 +135,9 @@ class Gradebook:
             return by_id or by_name
         if person.platform == self._layout.platform:
             return rows("id", person.id)
-        if (
-            not person.platform
-        ):  # a file or folder, named by someone: perhaps assignment-login, as repositories are
+        if not person.platform:  # a file or folder, named by someone
             name = person.name.casefold()
-            endings = [name[match.end() :] for match in re.finditer("-", name)]
+            endings = [name.removeprefix(prefix) for prefix in self._prefixes]
             return (rows("id", name) | rows("alias", name)) or by_name or rows("alias", *endings)
         by_alias = rows("alias", *(alias.casefold() for alias in person.aliases))
         # A namesake whose own number or address is on the sheet is someone else.

@@ -14,9 +14,9 @@ from typing import Any
 import reference
 from grader import canonical
 from grader.exercise import Case, Exercise
+from grader.files import replace_file
 from grader.grading.runner import Done
 from grader.judge.verdicts import Frame, Judgement
-from grader.out import replace_file
 from grader.puzzles import puzzle
 from grader.sandbox.probe import Proof
 from grader.sandbox.toolchain import compiler_for
@@ -43,7 +43,7 @@ class Cache:
         self._file, self._contained = file, contained
         self._stored: dict[str, dict[str, Any]] = {}
         self._used: set[str] = set()
-        self._case_key = cache(lambda case: digest(case.puzzle.keys, case.seconds, case.budgets))
+        self._case_key = cache(lambda case: digest(case.puzzle.keys, case.seconds, case.budgets, case.hidden))
         self._exercise_key = cache(self._describe)
         file.parent.mkdir(parents=True, exist_ok=True)
         self._journal = file.open("a+b", buffering=0)
@@ -82,7 +82,7 @@ class Cache:
         self._put(self._key(exercise, files), {self._example_key(exercise): entry})
 
     def _example_key(self, exercise: Exercise) -> str:
-        return digest([(self._case_key(case), case.hidden) for case in exercise.cases])
+        return digest([self._case_key(case) for case in exercise.cases])
 
     def _key(self, exercise: Exercise, files: dict[str, bytes]) -> str:
         contents = sorted((name, hashlib.sha256(data).digest()) for name, data in files.items())

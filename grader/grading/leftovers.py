@@ -10,19 +10,25 @@ import re
 STATELESS = {"__future__", "bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq"}
 STATELESS |= {"itertools", "math", "operator", "queue", "random", "string", "sys", "time", "typing"}
 
-IMPORT = re.compile(r"(?:from[ \t]+([\w.]+)[ \t]+)?\bimport\b[ \t]*(\([^)]*\)|[^\n;#]*)")
+MOST_BYTES, LONGEST_LINE = 50_000, 300  # past these the patterns could be slow, so they are not tried
+
+IMPORT = re.compile(r"(?:from[ \t]+([\w.]+)[ \t]+)?\bimport\b[ \t]*(\([^)]{0,500}\)|[^\n;#]*)")
 REACHES_OUT = re.compile(
-    r"\b(open|exec|eval|setattr|delattr|vars|globals|__import__|__builtins__|__dict__)\b"
-    r"|\bsys\b(?!\.(setrecursionlimit|maxsize)\b|\s*$)",
+    r"\b(open|exec|eval|setattr|delattr|vars|globals|getattr|__import__|__builtins__|__dict__|__set\w+__)\b"
+    r"|\bsys\b(?!\.(setrecursionlimit|maxsize)\b|[ \t\r]*$)",
     re.M,
 )
 
 
 def may_leave_state(files: dict[str, bytes]) -> bool:
     own = {name.partition("/")[0].removesuffix(".py") for name in files}
+    if sum(len(data) for name, data in files.items() if name.endswith(".py")) > MOST_BYTES:
+        return True
     for name, data in files.items():
         if not name.endswith(".py"):
             continue
+        if max(map(len, data.splitlines()), default=0) > LONGEST_LINE:
+            return True
         source = data.decode(errors="replace")
         imported = set()
         for package, names in IMPORT.findall(source):

@@ -73,7 +73,8 @@ class _Attempt:
     """One job's progress through as many processes as it takes.
 
     A pass is a checked path, so it stands wherever it came from. A failure stands only if leftovers of earlier
-    calls cannot have caused it: it is the first call in its process, or the code can leave nothing over.
+    calls cannot have caused it: it is the first call in its process, or the code shows no way to leave
+    anything over and the last such failure was the same in a new process.
     """
 
     def __init__(self, runner: Runner, job: Job) -> None:
@@ -85,6 +86,7 @@ class _Attempt:
         # Hidden cases go last, so a process that has seen one never meets a visible one.
         self._pending = sorted(job.cases, key=lambda index: exercise.cases[index].hidden)
         self._judgements: dict[int, Judgement] = {}
+        self._provisional: dict[int, Judgement] = {}
         self._notes: tuple[str, ...] = ()
         self._slow = False  # a case met a limit, so the rest are better spread over the cores
         self._may_sprint = len(job.cases) > 1 and not exercise.call.has_problem
@@ -162,22 +164,31 @@ class _Attempt:
                 i: calls.judged(exercise, cases[i], facts, self._program)
                 for i, facts in zip(cases, replies, strict=False)
             }
-            failed = {index for index, judgement in judged.items() if judgement.verdict != "pass"}
+            failed = {index: each for index, each in judged.items() if each.verdict != "pass"}
+            self._judgements |= {index: each for index, each in judged.items() if index not in failed}
             # What a failing case printed is part of its feedback, and cannot be told apart here.
-            trusted = failed and not session.has_printed and not may_leave_state(self._program.files)
-            self._judgements |= {
-                index: judgement
-                for index, judgement in judged.items()
-                if index not in failed or (trusted and judgement.verdict != "memory")
-            }
+            if failed and not session.has_printed and not may_leave_state(self._program.files):
+                self._provisional = {
+                    index: each for index, each in failed.items() if each.verdict != "memory"
+                }
             if not self._judgements.keys() >= cases.keys():
                 break
-        self._pending = [index for index in self._pending if index not in self._judgements]
+        witness = list(self._provisional)[-1:]  # the one that had the most calls before it goes next
+        self._pending = witness + [i for i in self._pending if i not in self._judgements and i not in witness]
+
+    def _settle_provisional(self, fresh: Judgement) -> None:
+        """If the last of a sprint's failures is just the same in a new process, they all stand."""
+        provisional, self._provisional = self._provisional, {}
+        if provisional.pop(self._pending[0], None) == fresh:
+            self._judgements |= provisional
+            self._pending = [index for index in self._pending if index not in provisional]
+            self._may_sprint = len(self._pending) > 2
 
     def _step(self, session: Session) -> None:
         """One case at a time, until one fails."""
         while self._pending:
             judgement, ending = calls.call(session, self._exercise, self._next_case())
+            self._settle_provisional(judgement)
             if judgement.verdict != "pass":
                 self._slow = ending in SLOW_ENDINGS
                 if session.calls == 1:

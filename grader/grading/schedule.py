@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -118,7 +119,9 @@ class Grading:
         here = (students <= 1 or self._jobs == 1) and not self._cluster
         while here and (item := backlog.popleft() if backlog and self._jobs == 1 else next(work, None)):
             task, enter = item
-            backlog += [(further, enter) for further in enter(task, task.perform(self._runner))]
+            backlog += [
+                (further, enter) for further in enter(task, _outcome(partial(task.perform, self._runner)))
+            ]
         backlog += islice(work, 1)
         if backlog:
             _spread(self._executor(), work, backlog)
@@ -150,6 +153,16 @@ def _worth_explaining(graded: Graded) -> list[CaseResult]:
     return [result for result in failed if not result.judgement.on_import]
 
 
+def _outcome(result: Callable[[], object]) -> object:
+    """A task's result, or what went wrong with it. Only what stops all grading is raised."""
+    try:
+        return result()
+    except GraderError:
+        raise
+    except Exception as error:  # a lane was killed, say
+        return error
+
+
 def _spread(executor: Executor, work: Iterator[Work], backlog: deque[Work]) -> None:
     from queue import SimpleQueue
 
@@ -168,16 +181,11 @@ def _spread(executor: Executor, work: Iterator[Work], backlog: deque[Work]) -> N
                 break
             future = finished.get()
             task, enter = item = running.pop(future)
-            try:
-                outcome = future.result()
-            except GraderError:
-                raise
-            except Exception as error:  # a lane was killed, say
-                if item not in retried:
-                    retried.append(item)
-                    backlog.append(item)
-                    continue
-                outcome = error
-            backlog += [(further, enter) for further in enter(task, outcome)]
+            outcome = _outcome(future.result)
+            if isinstance(outcome, Exception) and item not in retried:
+                retried.append(item)
+                backlog.append(item)
+            else:
+                backlog += [(further, enter) for further in enter(task, outcome)]
     finally:
         executor.close(abandon=bool(running))

@@ -1,5 +1,6 @@
 """Opens a folder or zip of submissions, and recognises a platform's download."""
 
+import os
 import posixpath
 from functools import partial
 from pathlib import Path
@@ -9,9 +10,8 @@ from grader.errors import GraderError
 from grader.exercise import Assignment
 from grader.intake.entries import BadUpload, Entry, climbs, file_entry, is_clutter, unzipped
 from grader.intake.platforms import PLATFORMS, Item, Piece
+from grader.intake.private import OWN_FOLDER, RESULT_FILES
 from grader.intake.submission import entries_at
-
-OWN_FOLDER = ".pathgrader"  # marks a folder of results
 
 
 class Download(NamedTuple):
@@ -42,21 +42,34 @@ def opened(path: Path, assignment: Assignment, plain: bool) -> Download:
         return Download(items)
     # A zip of nobody's platform is a class, unless it is plainly one student's work.
     own = {posixpath.basename(name).lower() for e in assignment.exercises for name in (e.submit, e.folder)}
-    is_one_student = len(inner) == 1 or any(item.name.lower() in own for item in inner)
+    others = [item for item in inner if item.name.lower() not in own and _holds_any(item, own)]
+    is_one_student = len(inner) == 1 or (any(item.name.lower() in own for item in inner) and len(others) < 2)
     return Download([_item(path)] if is_one_student else inner)
 
 
 def _recognised(items: list[Item]) -> Download | None:
     for platform, read in PLATFORMS.items():
         pieces = tuple(read(items))
-        if any(piece.people for piece in pieces) and (platform != "Canvas" or 2 * len(pieces) >= len(items)):
+        if any(piece.people for piece in pieces) and (
+            platform == "Gradescope" or 2 * len(pieces) >= len(items)
+        ):
             return Download(items, platform, pieces)
     return None
 
 
 def _folder_items(folder: Path, private: frozenset[Path]) -> list[Item]:
     paths = (path for path in sorted(folder.iterdir()) if not is_clutter(path.name) and path not in private)
-    return [_item(path) for path in paths if not (path / OWN_FOLDER).exists()]
+    return [_item(path) for path in paths if not _is_results(path)]
+
+
+def _is_results(path: Path) -> bool:
+    if not (path / OWN_FOLDER).is_dir():
+        return False
+    return all(is_clutter(name) or name in (*RESULT_FILES, "feedback") for name in os.listdir(path))
+
+
+def _holds_any(item: Item, names: set[str]) -> bool:
+    return any(posixpath.basename(entry.name).lower() in names for entry in item.entries())
 
 
 def _item(path: Path) -> Item:
@@ -78,7 +91,12 @@ def _grouped(entries: list[Entry]) -> list[Item]:
     groups: dict[tuple[str, bool], list[Entry]] = {}
     for entry in entries:
         top, slash, rest = entry.name.partition("/")
+        if not entry.name:
+            continue
         if climbs(f"{top}/"):  # it lies in nobody's folder
             top, slash, rest = entry.name, "", ""
-        groups.setdefault((top, bool(slash)), []).append(entry._replace(name=rest or top))
+        elif is_clutter(top):
+            continue
+        # A folder is someone even if it is empty.
+        groups.setdefault((top, bool(slash)), []).append(entry._replace(name=rest if slash else top))
     return [Item(name, is_folder, members.copy) for (name, is_folder), members in groups.items()]

@@ -3,7 +3,7 @@
 import io
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,20 @@ if TYPE_CHECKING:
 MAX_ARCHIVE_BYTES = 200_000_000
 MAX_ENTRIES = 100_000
 CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "Thumbs.db", "desktop.ini"}
+# A virtual environment may be the student's own folder, so only its parts are left out.
+ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
+ENVIRONMENT_FOLDERS = {
+    "bin",
+    "conda-meta",
+    "etc",
+    "include",
+    "Include",
+    "lib",
+    "Lib",
+    "lib64",
+    "Scripts",
+    "share",
+}
 
 
 class BadUpload(Exception):
@@ -45,13 +59,12 @@ def folder_entries(folder: Path, enter: Callable[[str], bool] = lambda name: Tru
     while pending:
         current, prefix = pending.pop()
         children = sorted(os.scandir(current), key=lambda child: child.name)
-        if prefix and any(child.name in ("pyvenv.cfg", "conda-meta") for child in children):
-            continue
+        is_environment = any(child.name in ENVIRONMENT_SIGNS for child in children)
         if (seen := seen + len(children)) > MAX_ENTRIES:
             raise BadUpload(f"the folder holds more than {MAX_ENTRIES:,} files, the limit")
         for child in children:
             name = prefix + child.name
-            if is_clutter(child.name):
+            if is_clutter(child.name) or (is_environment and child.name in ENVIRONMENT_FOLDERS):
                 continue
             if child.is_dir(follow_symlinks=False) and enter(name):
                 pending.append((Path(child.path), f"{name}/"))
@@ -60,6 +73,7 @@ def folder_entries(folder: Path, enter: Callable[[str], bool] = lambda name: Tru
 
 
 def unzipped(archive: Entry) -> list[Entry]:
+    """Everything but links, folders included: see `tidied`."""
     import zipfile
 
     if archive.origin is None and archive.size > MAX_ARCHIVE_BYTES:
@@ -68,18 +82,35 @@ def unzipped(archive: Entry) -> list[Entry]:
         opened = zipfile.ZipFile(archive.origin or io.BytesIO(archive.read()))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise BadUpload(f"{archive.name} is corrupt, or is not a zip file") from None
-    members = {_member_name(member): member for member in opened.infolist() if not member.is_dir()}
-    if len(members) > MAX_ENTRIES:
+    if len(opened.infolist()) > MAX_ENTRIES:
         raise BadUpload(f"{archive.name} holds more than {MAX_ENTRIES:,} files, the limit")
-    environments = tuple(name.removesuffix("pyvenv.cfg") for name in members if name.endswith("/pyvenv.cfg"))
+    members = {_member_name(member): member for member in opened.infolist()}
     return [
         Entry(name, member.file_size, partial(_extract, opened, member))
         for name, member in sorted(members.items())
-        if not stat.S_ISLNK(member.external_attr >> 16)
-        and not name.startswith(environments)
-        and not name.endswith("/")
-        and (climbs(name) or not any(map(is_clutter, name.split("/"))))
+        if name and not stat.S_ISLNK(member.external_attr >> 16)
     ]
+
+
+def tidied(entries: Iterable[Entry]) -> list[Entry]:
+    """Only the files that `folder_entries` would list, and those that climb out, which must be refused."""
+    paths = [(entry, entry.name.split("/")) for entry in entries]
+    environments = {
+        tuple(parts[:i])
+        for _, parts in paths
+        for i, part in enumerate(parts[:20])
+        if part in ENVIRONMENT_SIGNS
+    }
+
+    def is_kept(parts: list[str]) -> bool:
+        in_environment = any(
+            tuple(parts[:i]) in environments
+            for i, part in enumerate(parts[:20])
+            if part in ENVIRONMENT_FOLDERS
+        )
+        return all(parts) and not in_environment and not any(map(is_clutter, parts))
+
+    return [entry for entry, parts in paths if climbs(entry.name) or is_kept(parts)]
 
 
 def climbs(name: str) -> bool:
@@ -98,6 +129,8 @@ def _member_name(member: "zipfile.ZipInfo") -> str:
 
 
 def _extract(archive: "zipfile.ZipFile", member: "zipfile.ZipInfo") -> bytes:
+    if member.compress_type not in (0, 8):  # only for these does zipfile stop at the size that was asked for
+        raise BadUpload(f"{member.filename} is compressed in an unusual way; make an ordinary zip")
     try:
         with archive.open(member) as file:
             return file.read(member.file_size)

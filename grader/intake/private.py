@@ -7,10 +7,12 @@ from pathlib import Path
 
 from grader.exercise import Assignment
 from grader.intake.entries import Entry
+from grader.spec.files import SPEC_NAMES
 
 # A folder that holds one of these is not the student's work.
 FOLDER_SIGNS = {"sandbox/inside/wire.py": "grader", "uninformed.py": "reference"}
 RESULT_FILES = {"results.json", "result.json", "scores.csv", "gradebook.csv", "report.html"}
+OWN_FOLDER = ".pathgrader"  # within a folder of results
 SPEC_SIGN = re.compile(rb"""(?m)(^|[{,]\s*|\xef\xbb\xbf)["']?kind["']?\s*:""")
 
 
@@ -23,7 +25,7 @@ def without_private(entries: list[Entry], assignment: Assignment, chosen: str | 
                 closed.append(entry.name.removesuffix(sign))
         if name == "results.json" and folder:
             closed.append(f"{folder}/feedback/")
-        if name.lower() in ("exercise.yaml", "exercise.yml"):
+        if name.lower() in SPEC_NAMES:
             closed.append(posixpath.join(folder, "samples/"))
     prefixes = tuple(closed)
     return [

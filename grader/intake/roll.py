@@ -25,6 +25,7 @@ RESUBMITTED = re.compile(r"-\d{1,3}(?=\.\w+$)")
 class Roll(NamedTuple):
     submissions: list[Submission]
     notes: list[str]
+    platforms: list[str]  # whose downloads these were taken to be
 
 
 def roll(
@@ -51,11 +52,12 @@ def roll(
                 )
     submits = {posixpath.basename(exercise.submit) for exercise in assignment.exercises}
     found += [(each, [f"{each.student} ({person.id})"]) for person, each in _attempts(pieces, due, submits)]
+    platforms = sorted({person.platform for piece in pieces for person in piece.people})
     if not found:
         raise GraderError(f"there are no submissions in {listed(paths)}")
     if due and not any(piece.time for piece in pieces):
         notes.append("--due changed nothing: these submissions carry no times")
-    return Roll(_told_apart(found, notes), notes)
+    return Roll(_told_apart(found, notes), notes, platforms)
 
 
 def _unclaimed(download: Download) -> list[Item]:
@@ -85,6 +87,10 @@ def _attempts(
         )
         late = any(piece.late for piece in chosen) or (time is not None and _after(time, due))
         problem = "no file was handed in, only text or a link" if chosen[0].file is None else None
+        if chosen[0].order and len({piece.file for piece in chosen}) < len(chosen):
+            problem = (
+                "has two files of one name, which Canvas never does; if these are not its names, add --plain"
+            )
         yield person, Submission(person.name, entries, None, person, time, late, problem)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.exercise import Assignment, Exercise
-from grader.intake.entries import BadUpload, Entry, climbs, unzipped
+from grader.intake.entries import BadUpload, Entry, climbs, tidied, unzipped
 from grader.intake.notebooks import as_modules
 from grader.intake.private import without_private
 from grader.intake.solvers import SOURCES, solvers
@@ -32,7 +32,7 @@ def stage(
     try:
         if submission.problem:
             raise BadUpload(submission.problem)
-        entries = _unpacked(list(submission.entries()), submission.chosen)
+        entries = _unpacked(tidied(submission.entries()), submission.chosen)
         if not entries:
             raise BadUpload("nothing was handed in")
         entries = without_private(entries, assignment, submission.chosen)
@@ -44,6 +44,8 @@ def stage(
         reason = str(error)
     except OSError as error:
         reason = f"{posixpath.basename(str(error.filename))} cannot be read: {error.strerror}"
+    except Exception as error:  # whatever one upload does to a library, the rest of the class is graded
+        reason = f"the submission cannot be read: {error!r}"
     return [(exercise, Unusable(reason, held=True)) for exercise in assignment.exercises]
 
 
@@ -69,7 +71,9 @@ def _unpacked(entries: list[Entry], chosen: str | None) -> list[Entry]:
         entries = [entry for entry in entries if entry not in archives]
         for archive in archives:
             folder = f"{archive.name[:-4]}/" if archives[1:] else archive.name[: archive.name.rfind("/") + 1]
-            entries += [e if climbs(e.name) else e._replace(name=folder + e.name) for e in unzipped(archive)]
+            entries += [
+                e if climbs(e.name) else e._replace(name=folder + e.name) for e in tidied(unzipped(archive))
+            ]
     raise BadUpload(f"there are over 20 zips, or zips nested more than {MAX_ZIP_DEPTH} deep")
 
 

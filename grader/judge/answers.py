@@ -56,7 +56,7 @@ def judge_json(exercise: Exercise, case: Case, data: bytes) -> Judgement:
     judgement = judge_answer(exercise, case, answer)
     return (
         judgement
-        if judgement.verdict == "pass" or len(data) > KEPT_ANSWER_BYTES
+        if judgement.verdict in ("pass", "malformed") or len(data) > KEPT_ANSWER_BYTES
         else judgement._replace(answer=data)
     )
 
@@ -160,11 +160,10 @@ def simple(puzzle: Puzzle, walked: Walk, form: str) -> Walk:
 
 def traced(exercise: Exercise, case: Case, answer: bytes) -> tuple[list[Place], Walk] | None:
     """The path in a kept answer, and how far it is legal. Of several paths, the first that is not."""
-    value = json.loads(answer or b"null")
-    if says_no_solution(value):
-        return None
     trace = None
-    with contextlib.suppress(Malformed):
+    with contextlib.suppress(Malformed, RecursionError):
+        if says_no_solution(value := json.loads(answer or b"null")):
+            return None
         for path in collection(value, "") if exercise.task == "all" else [value]:
             if places := case.puzzle.read(path, exercise.answer):
                 walked = walk(case.puzzle, places, exercise.answer)
@@ -175,3 +174,10 @@ def traced(exercise: Exercise, case: Case, answer: bytes) -> tuple[list[Place], 
                 if trace[1].fault:
                     break
     return trace
+
+
+def legal_part(exercise: Exercise, case: Case, judgement: Judgement) -> tuple[list[Place], Place | None]:
+    """What a picture of a failure shows: the path as far as it is legal, and the place that is to blame."""
+    places, walked = traced(exercise, case, judgement.answer) or ([], None)
+    legal = len(walked.states) if walked else 0
+    return places[:legal], places[legal] if legal < len(places) else judgement.spot

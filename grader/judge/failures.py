@@ -141,6 +141,10 @@ def _frames(report: dict[str, Any], files: dict[str, bytes]) -> list[Frame]:
     for frame in report["frames"][:10]:
         match frame:
             case [str(file), int(line), str(function)] if file in files and 0 < line < 10**7:
-                code = b"".join(files[file].splitlines()[line - 1 : line]).decode(errors="replace")
-                frames.append(Frame(file, line, clipped(function), clipped(code.strip(), 200)))
+                frames.append(frame_at(files, file, line, function))
     return frames
+
+
+def frame_at(files: dict[str, bytes], file: str, line: int, function: str = "") -> Frame:
+    code = b"".join(files[file].splitlines()[line - 1 : line]).decode(errors="replace")
+    return Frame(file, line, clipped(function), clipped(code.strip(), 200))

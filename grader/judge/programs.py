@@ -5,7 +5,7 @@ import re
 
 from grader.exercise import Case, Exercise
 from grader.judge.answers import judge_json
-from grader.judge.failures import judge_failure
+from grader.judge.failures import frame_at, judge_failure
 from grader.judge.verdicts import Frame, Judgement
 from grader.sandbox.inside.wire import EXCEPTION_MARK
 from grader.sandbox.job import Ending, Facts
@@ -80,8 +80,7 @@ def judge_build(exercise: Exercise, facts: Facts, errors: str, files: dict[str, 
     if match := COMPILER_ERROR.search(errors):
         file, line, reason = match[1], int(match[2]), f"{match[3]} ({match[1]}, line {match[2]})"
         if file in files:
-            code = b"".join(files[file].splitlines()[line - 1 : line]).decode(errors="replace")
-            frames = (Frame(file, line, "", clipped(code.strip(), 200)),)
+            frames = (frame_at(files, file, line),)
     reason = reason[max(0, reason.find("undefined reference")) :]
     return Judgement(
         "crash", f"{exercise.submit} does not compile: {clipped(reason, 300)}", frames=frames, on_import=True

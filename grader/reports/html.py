@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.exercise import Case, Exercise
-from grader.judge.answers import traced
+from grader.judge.answers import legal_part
 from grader.judge.verdicts import Judgement
 from grader.puzzles.base import Place
 from grader.puzzles.maze import Maze
@@ -102,12 +102,10 @@ def _puzzle(case: Case | None) -> dict[str, Any]:
 def _path(exercise: Exercise, case: Case | None, judgement: Judgement) -> dict[str, Any]:
     if case is None:
         return {}
-    places, walked = traced(exercise, case, judgement.answer) or ([], None)
-    legal = len(walked.states) if walked else 0
-    bad = places[legal] if legal < len(places) else judgement.spot
+    legal, bad = legal_part(exercise, case, judgement)
     if isinstance(case.puzzle, Maze):
-        return {"path": places[:legal], "bad": bad}
-    return {"path": _lines(case, places[:legal], bad)}
+        return {"path": legal, "bad": bad}
+    return {"path": _lines(case, legal, bad)}
 
 
 def _lines(case: Case, legal: list[Place], bad: Place | None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from typing import Literal, NamedTuple
 
-from grader.judge.answers import traced
+from grader.judge.answers import legal_part
 from grader.puzzles.base import Place, Puzzle
 from grader.puzzles.maze import Maze
 from grader.puzzles.river import River
@@ -29,18 +29,17 @@ def picture(result: CaseResult, room: Room) -> list[Line]:
     if result.case is None:
         return []
     puzzle, best = result.case.puzzle, result.case.solution.path
-    places, walked = traced(result.exercise, result.case, result.judgement.answer) or ([], None)
-    legal = len(walked.states) if walked else 0
-    bad = places[legal] if legal < len(places) else result.judgement.spot
-    focus = bad or (places[-1] if walked and walked.fault else None) or _parting(places, best or [])
-    theirs = draw(puzzle, places[:legal], bad, focus, room)
+    legal, bad = legal_part(result.exercise, result.case, result.judgement)
+    stops_short = legal and result.judgement.verdict == "illegal"
+    focus = bad or (legal[-1] if stops_short else _parting(legal, best or []))
+    theirs = draw(puzzle, legal, bad, focus, room)
     if (
         best
         and isinstance(puzzle, Maze)
         and 4 * puzzle.cols + 8 <= room.width
         and result.judgement.verdict != "crash"
     ):
-        left: Line = [("Your path" if places else "The puzzle", "")]
+        left: Line = [("Your path" if result.judgement.answer and (legal or bad) else "The puzzle", "")]
         right: Line = [("A best path" if result.case.solution.optimal else "A path", "")]
         return beside([left, *theirs], [right, *draw(puzzle, best, None, focus, room)])
     return theirs

@@ -5,6 +5,7 @@ import os
 import time
 from typing import NamedTuple, Protocol
 
+PF_EXITING = 4
 ENTRY_BYTES = 4096  # what even an empty file or folder takes
 
 
@@ -18,6 +19,8 @@ class Meter(Protocol):
     def cpu(self) -> float: ...
 
     def usage(self) -> Usage: ...
+
+    def exiting(self) -> bool: ...
 
     def runnable(self) -> bool:
         """Whether it wants the CPU, as opposed to being asleep."""
@@ -47,6 +50,10 @@ class ProcMeter:
                 if self._read(f"task/{thread}/stat").rpartition(b") ")[2][:1] in (b"R", b"D"):
                     return True
         return False
+
+    def exiting(self) -> bool:
+        fields = self._read("stat").rpartition(b") ")[2].split()
+        return not fields or fields[0] == b"Z" or bool(int(fields[6]) & PF_EXITING)
 
     def _read(self, name: str) -> bytes:
         try:
@@ -108,6 +115,15 @@ class PortableMeter:
         with contextlib.suppress(self._gone):
             return Usage(self._process.memory_info().rss, self._process.num_threads())
         return Usage(0, 0)
+
+    def exiting(self) -> bool:
+        with contextlib.suppress(self._gone):
+            for _ in range(50):  # it closes its pipes a moment before it is seen to have ended
+                if self._process.status() == "zombie":
+                    return True
+                time.sleep(0.002)
+            return False
+        return True
 
     def runnable(self) -> bool:
         """These systems call a sleeping process "running", so only its CPU time tells."""

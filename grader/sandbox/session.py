@@ -177,7 +177,14 @@ class Session:
 
     def _died(self) -> Facts:
         ending = self._watchdog.on_reply() or Ending.DIED
+        was_exiting = self._watchdog.exiting()
         self.stop()
+        if (
+            ending is Ending.DIED and was_exiting and self._status == KILLED
+        ):  # a worker cannot send that signal
+            raise SandboxFault(
+                "the worker was killed from outside, perhaps because the machine ran out of memory"
+            )
         return Facts(ending, status=self._status)
 
     def _last_words(self) -> bytes:

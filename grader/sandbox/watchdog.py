@@ -66,6 +66,9 @@ class Watchdog:
             return Ending.PRINTS
         return Ending.CPU if self._cpu - self._cpu_start > self._seconds else None
 
+    def exiting(self) -> bool:
+        return self._meter.exiting()
+
     def _weigh(self) -> Ending | None:
         self._cpu_weighed = self._cpu
         usage = self._meter.usage()

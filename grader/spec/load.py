@@ -11,6 +11,7 @@ from grader.spec.reader import SpecReader
 
 def load(spec: Path, seed: str | None = None) -> Assignment:
     exercises: list[Exercise] = []
+    readers: list[SpecReader] = []
     sources: list[Path] = []
     specs: dict[str, Path] = {}
     private: set[Path] = set()
@@ -31,8 +32,11 @@ def load(spec: Path, seed: str | None = None) -> Assignment:
                     Mistake(str(file), 1, f"{specs[own[0].folder]} has the same name; set another `name`")
                 )
             exercises += own
+            readers.append(reader)
             sources += [file, *reader.case_files, *reader.provided_paths]
             private |= {path.resolve() for path in (file, file.parent / "samples", *reader.case_files)}
+    secrets = set().union(*(reader.secrets for reader in readers))
+    mistakes += [mistake for reader in readers for mistake in reader.leaks(secrets)]
     if mistakes:
         raise SpecError(*mistakes)
     return Assignment(tuple(exercises), specs, frozenset(private), tuple(sources))

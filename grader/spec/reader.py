@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from grader.exercise import Call, Exercise
 from grader.puzzles import KINDS
 from grader.spec.cases import CaseReader, as_tuple
-from grader.spec.document import Document, SpecError, Where
+from grader.spec.document import Document, Mistake, SpecError, Where
 from grader.spec.schema import puzzle_keys, schema_for
 from grader.spec.scope import Scope
 from grader.spec.validate import validated
@@ -38,13 +38,18 @@ class SpecReader:
             sound = {part: keys for part, keys in parts.items() if isinstance(keys, dict)}
             scopes = {f"{name}/{part}": top.over(("parts", part), keys) for part, keys in sound.items()}
         exercises = [self._exercise(full_name, name, scope) for full_name, scope in scopes.items()]
-        secrets = {Path(self.document.file).resolve(), *self._cases.hidden_files}
-        for file in secrets & self._provided_at.keys():
-            problem = f"this would hand `{file.name}` to every student; take it out of `provide`"
-            self.document.complain(self._provided_at[file], problem)
         if self.document.mistakes:
             raise SpecError(*self.document.mistakes)
         return exercises
+
+    @property
+    def secrets(self) -> set[Path]:
+        return {Path(self.document.file).resolve(), *self._cases.hidden_files}
+
+    def leaks(self, secrets: set[Path]) -> Iterator[Mistake]:
+        for file in secrets & self._provided_at.keys():
+            problem = f"this would hand `{file.name}` to every student; take it out of `provide`"
+            yield Mistake(self.document.file, self.document.node(self._provided_at[file]).line, problem)
 
     def _kind(self) -> str:
         keys = self.document.root.value

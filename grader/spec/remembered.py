@@ -27,7 +27,7 @@ def load(spec: Path, seed: str | None) -> Assignment:
             if isinstance(assignment, Assignment) and sources == _contents(assignment):
                 return assignment
 
-    from grader.out import replace_file
+    from grader.files import replace_file
     from grader.spec import load as afresh
 
     started = time.time()

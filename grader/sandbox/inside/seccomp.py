@@ -5,6 +5,7 @@ import errno
 import fcntl
 import mmap
 import os
+import signal
 import termios
 from collections.abc import Callable
 from struct import pack
@@ -86,7 +87,9 @@ def _filter(may: str) -> Filter:
         calls.allow("ioctl", args=[_bits(1, 0xFFFFFFFF, command)])
     calls.errno("ioctl", errno.ENOTTY)
     if may == "exec":
-        calls.allow("tgkill", args=[_bits(0, 0xFFFFFFFF, OWN_PID)])  # how abort() and assert() end a program
+        calls.allow(
+            "tgkill", args=[_bits(0, 0xFFFFFFFF, OWN_PID), _bits(2, 0xFFFFFFFF, signal.SIGABRT)]
+        )  # how abort() and assert() end a program
     return calls
 
 

@@ -48,6 +48,7 @@ class Student:
         self._name = os.path.basename(self._file)[: -len(".py")]
         self._path = [*dict.fromkeys([os.path.dirname(self._file), folder]), *sys.path]
         self._numpy = sys.modules.get("numpy.random")
+        self._streams: list[object] = []
         sys.argv = [submit]
         sys.path_hooks.insert(0, self._finder)
         _loaded.update(name for name in own if name in sys.modules and name not in UNSHADOWED)
@@ -86,6 +87,8 @@ class Student:
                 del sys.modules[name]
             _loaded.clear()
         sys.path[:] = self._path
+        self._streams += sys.stdout, sys.stderr  # a wrapper that was let go would close the stream beneath it
+        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
         sys.setrecursionlimit(IMPORT_DEPTH)
         self._seed()
 

@@ -72,7 +72,6 @@ def run(requests: int, replies: int, request: dict[str, Any], confine: Callable[
 class Worker:
     def __init__(self, channel: Channel, greeting: dict[str, Any]) -> None:
         self._channel, self._greeting = channel, greeting
-        self._streams = sys.stdout, sys.stderr
         self._folder = os.getcwd()
 
     def serve(self) -> None:
@@ -121,16 +120,15 @@ class Worker:
     def _attempt(
         self, action: Callable[..., object], most_items: int, *arguments: object
     ) -> tuple[bytes, str]:
-        sys.stdout, sys.stderr = self._streams
         try:
             return wire.ANSWER, plain.encode(action(*arguments), most_items)
         except BaseException as error:
             return wire.ERROR, plain.describe(error, self._folder)
 
     def _flush(self) -> None:
-        for stream in (sys.stdout, *self._streams):
+        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
             with contextlib.suppress(Exception):
-                stream.flush()
+                stream.flush()  # type: ignore[union-attr]
 
     def report_position(self, signal_number: int, frame: FrameType | None) -> None:
         """Asked just before a kill, so that a timeout can say where the code was."""

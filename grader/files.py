@@ -1,5 +1,6 @@
-"""Writes a set of new files, and never over someone's old ones."""
+"""Writes files so that nobody's are lost: never over an old one, or else all at once."""
 
+import os
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -25,3 +26,13 @@ def files_in(folder: Path) -> Files:
     paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
     named = {path.relative_to(folder).as_posix(): path for path in paths}
     return {name: path.read_bytes() for name, path in named.items() if "__pycache__" not in name}
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    draft = path.with_name(f".{os.getpid()}.draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
