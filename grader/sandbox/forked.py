@@ -4,7 +4,8 @@ import contextlib
 import marshal
 import os
 import select
-import socket
+import struct
+from _socket import SCM_RIGHTS, SHUT_WR, SOL_SOCKET, socket
 from typing import Any
 
 from grader.sandbox import headstart
@@ -17,7 +18,7 @@ CHUNK = 1 << 16
 class ForkServer:
     def __init__(self, settings: dict[str, Any]) -> None:
         self._pid, control = headstart.take()
-        self._control = socket.socket(fileno=control)
+        self._control = socket(fileno=control)
         try:
             self.ask(marshal.dumps(settings))
         except BaseException:
@@ -31,7 +32,9 @@ class ForkServer:
         theirs = [their_requests, their_replies, their_prints]
         # If the server has gone, the worker's pipes close at once, and that is reported.
         with contextlib.suppress(OSError):
-            socket.send_fds(self._control, [marshal.dumps(request)], theirs)
+            self._control.sendmsg(
+                [marshal.dumps(request)], [(SOL_SOCKET, SCM_RIGHTS, struct.pack("3i", *theirs))]
+            )
         for pipe in theirs:
             os.close(pipe)
         return ForkedProcess(self, requests, replies, prints)
@@ -47,8 +50,8 @@ class ForkServer:
         return reply
 
     def close(self) -> None:
-        with contextlib.suppress(OSError), self._control:
-            self._control.shutdown(socket.SHUT_WR)
+        with contextlib.suppress(OSError), contextlib.closing(self._control):
+            self._control.shutdown(SHUT_WR)
             self._control.recv(1)  # returns once it has cleared up and gone
             os.waitpid(self._pid, 0)
 

@@ -8,6 +8,7 @@ import os
 import signal
 import termios
 from collections.abc import Callable
+from functools import cache
 from struct import pack
 
 import seccompy
@@ -93,6 +94,7 @@ def _filter(may: str) -> Filter:
     return calls
 
 
+@cache
 def if_supported(compiles: bool) -> Seccomp | None:
     try:
         return Seccomp(compiles) if seccompy.supported() else None
