@@ -42,7 +42,7 @@ def judge_program(
             "crash", f"the program exited with status {facts.status} before it printed an answer"
         )
     elif (judgement := judge_json(exercise, case, b"[]")).cost != 0:  # no moves, where the start is the goal
-        advice = f"Print it on one line, like {EXAMPLES[exercise.answer]}, or -1 if there is none"
+        advice = f"Print it on one line, like {EXAMPLES.get(exercise.answer, 'the statement shows')}, or -1 if there is none"
         judgement = Judgement("malformed", f"no line of the output is a path. {advice}")
     return judgement._replace(printed=output[-2000:] + errors)
 

@@ -72,8 +72,10 @@ class CaseReader:
             return
         first: dict[frozenset[str], Case] = {}
         for case in cases:
-            kinds = list(case.puzzle.keys["travellers"])
-            if kinds != list((other := first.setdefault(frozenset(kinds), case)).puzzle.keys["travellers"]):
+            kinds = list(case.puzzle.keys.get("travellers", ()))
+            if kinds != list(
+                (other := first.setdefault(frozenset(kinds), case)).puzzle.keys.get("travellers", ())
+            ):
                 problem = f"`{case.name}` and `{other.name}` list their travellers in different orders; use one order"
                 self.document.complain(exercise.locate(("cases",)), problem)
 
