@@ -257,3 +257,16 @@ def test_a_worker_killed_from_outside_is_not_a_zero(course, monkeypatch):
         kills = iter([True] * times)
         assert course.check().verdicts == [verdict]
     assert course.check(solver("import os, time; os.closerange(3, 64); time.sleep(9)")).verdicts == ["crash"]
+
+
+def test_a_lane_that_is_killed_costs_nobody_their_grade(course):
+    for number in range(12):
+        course.write(f"class/{number}.py", solver("import time; time.sleep(0.05)"))
+    command = [*GRADER, "grade", course.path, course.folder / "class", "--jobs", "2", "--format", "csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as run:
+        main = psutil.Process(run.pid)
+        eventually(lambda: [child for child in main.children() if child.cmdline() == main.cmdline()][1:])[
+            0
+        ].kill()
+        rows = run.communicate(timeout=60)[0].splitlines()[1:]
+    assert (run.returncode, [row.split(",")[1] for row in rows]) == (0, ["3"] * 12)

@@ -1,16 +1,18 @@
 """A lane is a process with a runner of its own. There is one for each core, so judging is parallel too."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import wait
 from multiprocessing.queues import SimpleQueue
 from multiprocessing.util import Finalize
-from typing import Any
+from typing import Any, cast
 
 from grader.exercise import Exercise
 from grader.grading.runner import Runner, Task
@@ -18,6 +20,7 @@ from grader.sandbox import headstart
 from grader.sandbox.box import Policy
 
 _runner: Runner
+_working = _interrupted = False
 
 
 class Lanes:
@@ -48,9 +51,10 @@ class Lanes:
             return self._pool.submit(_run, task)
 
     def close(self, abandon: bool) -> None:
-        if abandon:
-            for lane in multiprocessing.active_children():
-                lane.terminate()
+        # Lanes are asked to drop their work, not killed: one killed while using the pool's queues would hang it.
+        for lane in multiprocessing.active_children() if abandon else ():
+            with contextlib.suppress(OSError):
+                os.kill(cast(int, lane.pid), signal.SIGINT)
         self._pool.shutdown(cancel_futures=True)
 
 
@@ -59,29 +63,34 @@ def _start(exercises: tuple[Exercise, ...], policy: Policy, numbers: "SimpleQueu
     headstart.keep_only(numbers.get())
     _runner = Runner(exercises, policy)
     Finalize(None, _runner.close, exitpriority=0)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, _leave)
+    signal.signal(signal.SIGINT, _interrupt)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
 def _run(task: Task) -> object:
+    global _working
     try:
+        _working = True
+        if _interrupted:
+            raise KeyboardInterrupt
         return task.perform(_runner)
-    except _Leaving:
-        _runner.close()
-        os._exit(1)
+    finally:
+        _working = False
 
 
-class _Leaving(SystemExit):
-    """Unwinds a lane, so that its worker is stopped and its folder removed."""
-
-
-def _leave(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    raise _Leaving
+def _interrupt(*_: object) -> None:
+    """Unwinds the task in hand, once, so that its worker is stopped and its folder removed."""
+    global _interrupted
+    was_interrupted, _interrupted = _interrupted, True
+    if _working and not was_interrupted:
+        raise KeyboardInterrupt
 
 
 def _follow_parent() -> None:
     if parent := multiprocessing.parent_process():
         wait([parent.sentinel])
-        os.kill(os.getpid(), signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGINT)
+        while _working:
+            time.sleep(0.01)
+        _runner.close()
+        os._exit(1)

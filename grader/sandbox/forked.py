@@ -52,7 +52,8 @@ class ForkServer:
     def close(self) -> None:
         with contextlib.suppress(OSError), contextlib.closing(self._control):
             self._control.shutdown(SHUT_WR)
-            self._control.recv(1)  # returns once it has cleared up and gone
+            while self._control.recv(CHUNK):  # until it has cleared up and gone
+                pass
             os.waitpid(self._pid, 0)
 
 
