@@ -14,9 +14,17 @@ def main() -> None:
         headstart.start_early(1 if sys.argv[1] == "check" else min(4, len(os.sched_getaffinity(0))))
 
     import gc
+    import signal
 
     from grader.cli import main as cli
 
+    def interrupt(*_: object) -> None:
+        # A second Ctrl-C would break into the clearing up. It ends this process instead, and the rest follow.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
     gc.set_threshold(50_000)  # puzzles are millions of small tuples, with no cycles among them
     status = cli.main()
     gc.freeze()  # or Python would look through them all once more on its way out

@@ -32,14 +32,18 @@ class Lanes:
     def _open(self) -> ProcessPoolExecutor:
         # A fork inherits the solved exercises for nothing, but is safe only with no other thread about.
         context = multiprocessing.get_context(
-            "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+            "fork" if sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1 else "spawn"
         )
         numbers: SimpleQueue[int] = context.SimpleQueue()
         for number in range(self.width):
             numbers.put(number)
         pool = ProcessPoolExecutor(self.width, context, _start, (*self._setup, numbers))
-        pool.submit(int)  # forked lanes all start now
-        headstart.keep_only(None)
+        _hold_interrupts(True)  # half a pool can be neither used nor shut down
+        try:
+            pool.submit(int)  # forked lanes all start now
+            headstart.keep_only(None)
+        finally:
+            _hold_interrupts(False)
         return pool
 
     def submit(self, task: Task) -> "Future[Any]":
@@ -64,6 +68,7 @@ def _start(exercises: tuple[Exercise, ...], policy: Policy, numbers: "SimpleQueu
     _runner = Runner(exercises, policy)
     Finalize(None, _runner.close, exitpriority=0)
     signal.signal(signal.SIGINT, _interrupt)
+    _hold_interrupts(False)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
@@ -76,6 +81,11 @@ def _run(task: Task) -> object:
         return task.perform(_runner)
     finally:
         _working = False
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _interrupt(*_: object) -> None:
