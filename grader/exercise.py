@@ -24,6 +24,16 @@ class Call(NamedTuple):
     def has_problem(self) -> bool:
         return "problem" in self.arguments
 
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """What a puzzle must be able to give, for `Puzzle.unfit`."""
+        return ("stdin",) if self.is_program else self.arguments
+
+    @property
+    def definition(self) -> bytes:
+        """How the function begins in a source file."""
+        return f"def {self.function}(".encode()
+
     def __str__(self) -> str:
         if self.is_program:
             return "stdin"

@@ -51,8 +51,7 @@ def hinted(
     seen = [case for case in judgements if not case.hidden and case.puzzle.size <= MOST_STATES]
     seen.sort(key=lambda case: case.puzzle.size)
     passed = [case for case in seen if judgements[case].verdict == "pass"]
-    failed = [case for case in seen if judgements[case].verdict not in ("pass", "ungraded", "missing")]
-    failed = [case for case in failed if not judgements[case].on_import][:MOST_CASES]
+    failed = [case for case in seen if judgements[case].failed_the_case][:MOST_CASES]
     fits = {case: suspects(exercise, case, judgements[case]._replace(printed=""), habits) for case in failed}
     support = Counter(bug for bugs in fits.values() for bug in bugs)
 

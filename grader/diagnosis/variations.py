@@ -69,7 +69,5 @@ class Workshop:
 
     def _serves_the_call(self, puzzle: Puzzle) -> bool:
         call = self._exercise.call
-        arguments = call.arguments
-        return puzzle.arguments().keys() >= set(arguments) - {"problem", "state"} and not any(
-            map(puzzle.unfit, (*arguments, *["stdin"] * call.is_program))
-        )
+        given = {*puzzle.arguments(), "problem", "state"}
+        return given.issuperset(call.arguments) and not any(map(puzzle.unfit, call.needs))

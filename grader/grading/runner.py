@@ -139,7 +139,7 @@ class _Attempt:
                 printed=judgement.printed * (len(self._job.cases) == 1)
             )
         else:
-            self._fail(judgement, every_case=judgement.on_import)
+            self._fail(judgement)
 
     def _advance(self, sandbox: Sandbox) -> None:
         with sandbox.session(self._program) as session:

@@ -147,10 +147,7 @@ class Grading:
 
 
 def _worth_explaining(graded: Graded) -> list[CaseResult]:
-    failed = [
-        result for result in graded.cases if result.judgement.verdict not in ("pass", "ungraded", "missing")
-    ]
-    return [result for result in failed if not result.judgement.on_import]
+    return [result for result in graded.cases if result.judgement.failed_the_case]
 
 
 def _outcome(result: Callable[[], object]) -> object:

@@ -23,7 +23,7 @@ def solvers(
         for entry in sources
         if entry.name.lower().endswith(SUFFIXES[posixpath.splitext(exercise.submit)[1]])
     ]
-    sign = b"main" if exercise.call.is_program else f"def {exercise.call.function}(".encode()
+    sign = b"main" if exercise.call.is_program else exercise.call.definition
 
     def defining(pool: list[Entry]) -> list[Entry]:
         return [entry for entry in pool[:50] if entry.size < MOST_COMPARED_BYTES and sign in entry.read()]

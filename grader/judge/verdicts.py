@@ -35,3 +35,8 @@ class Judgement(NamedTuple):
     frames: tuple[Frame, ...] = ()
     printed: str = ""
     on_import: bool = False  # it failed before it saw any case
+
+    @property
+    def failed_the_case(self) -> bool:
+        """The solver met the puzzle and got it wrong, so there is something to diagnose."""
+        return self.verdict not in ("pass", "ungraded", "missing") and not self.on_import

@@ -103,7 +103,7 @@ def detail(result: CaseResult, name: str, view: View) -> list[str]:
     if not judgement.message:
         return []
     lines = _wrapped(judgement.message if judgement.on_import else f"{name}: {judgement.message}")
-    if judgement.verdict not in ("pass", "missing", "ungraded") and not judgement.on_import:
+    if judgement.failed_the_case:
         lines += _picture(result._replace(judgement=judgement._replace(printed="", hint=None)), view)
     for frame in judgement.frames[-2:] if view.brief else judgement.frames:
         function = f", in {frame.function}" if frame.function.isidentifier() else ""
@@ -151,8 +151,7 @@ def distinct_failures(graded: Graded) -> list[CaseResult]:
             result = result._replace(judgement=judgement._replace(hint=None))
         hints.add(judgement.hint)
         if judgement.message:
-            shared = judgement.on_import or judgement.verdict in ("pass", "missing", "ungraded")
-            told.setdefault(judgement.message if shared else len(told), result)
+            told.setdefault(len(told) if judgement.failed_the_case else judgement.message, result)
     return list(told.values())
 
 

@@ -38,7 +38,7 @@ def _position(result: CaseResult, solver: Path) -> tuple[Path, int]:
 
 
 def _definition(exercise: Exercise, solver: Path) -> int:
-    sign = f"def {exercise.call.function}(".encode()
+    sign = exercise.call.definition
     return next(
         (number for number, line in enumerate(solver.read_bytes().splitlines(), 1) if sign in line), 1
     )

@@ -87,7 +87,6 @@ class Sandbox:
                 "folder": folder,
                 "memory": program.memory_mb * MB,
                 "disk": DISK_LIMIT,
-                "depth": program.depth,
                 "stack": (program.depth // FRAMES_A_MB + (256 if program.may else 8)) * MB,
                 "may": program.may,
                 "lifetime": program.lifetime,

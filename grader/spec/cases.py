@@ -126,7 +126,7 @@ class CaseReader:
                 "`max_expansions` counts what the solver asks of `problem`; write `call: solve(problem)`"
             )
             self.document.complain(exercise.locate(("call",)), problem)
-        needs = (*call.arguments, answer, *["stdin"] * call.is_program)
+        needs = (*call.needs, answer)
         if problems := list(filter(None, map(case.puzzle.unfit, needs))):
             raise FlawedPuzzle(*(Flaw((), problem) for problem in problems))
 
