@@ -71,6 +71,71 @@ STRINGS = """def solve(grid, start, goal):
             seen.add((r, c))
             routes += [route + move for move in "RDLU"]
 """
+RANKED = """from heapq import heappop, heappush
+def solve(graph, start, goal, h):
+    todo, done = [(0, 0, [start])], set()
+    while todo:
+        _, paid, route = heappop(todo)
+        if route[-1] == goal:
+            return route
+        done.add(route[-1])
+        for node, cost in graph[route[-1]].items():
+            if node in done: continue
+            so_far = paid + cost
+            guess = h[node] + 0
+            rank = so_far + guess
+            heappush(todo, (rank, so_far, route + [node]))
+"""
+TABLE = """def solve(graph, start, goal, h):
+    todo, best, routes = [start], {start: 0}, {start: [start]}
+    while todo:
+        here = todo.pop(todo.index(min(todo, key=best.get)))
+        if here == goal: return routes[here]
+        for node, cost in graph[here].items():
+            if node not in best or best[here] + cost < best[node]:
+                best[node] = best[here] + cost
+                routes[node] = routes[here] + [node]
+                todo.append(node)
+"""
+DETOUR = {
+    "kind": "graph",
+    "call": "solve(graph, start, goal, h)",
+    "cases": [
+        {
+            "edges": [
+                ["s", "a", 2],
+                ["s", "x", 3],
+                ["s", "y", 9],
+                ["a", "b", 1],
+                ["b", "g", 4.5],
+                ["x", "y", 2],
+                ["y", "g", 1],
+                ["s", "z", 20],
+            ],
+            "directed": True,
+            "start": "s",
+            "goal": "g",
+            "h": {"x": 2},
+        }
+    ],
+}
+CHAIN = DETOUR | {
+    "cases": [
+        {
+            "edges": [
+                ["s", "a", 1],
+                ["a", "b", 1],
+                ["b", "c", 1],
+                ["c", "d", 1],
+                ["d", "g", 0.5],
+                ["s", "x", 2],
+                ["x", "g", 1],
+            ],
+            "start": "s",
+            "goal": "g",
+        }
+    ]
+}
 PROGRAM = f"""rows, cols = map(int, input().split())
 grid = [input() for _ in range(rows)]
 find = lambda mark: divmod("".join(grid).index(mark), cols)
@@ -115,8 +180,8 @@ def findings(course, source, old, new):
             {"cases": [{"grid": "S#G\n"}]},
             ' and grid[y][x] != "#"',
             "",
-            14,
-            "adds (0, 1) to `todo`, though that move goes from (0, 0) into the wall",
+            12,
+            "Line 14 adds (0, 1) to `todo`, though that move goes from (0, 0) into the wall",
         ),
         (TUPLES, {}, "x < len(grid[0])", "x < len(grid[0]) - 1", 12, "`0 <= x < len(grid[0]) - 1` is false"),
         (NODES, {}, "not in seen", "in seen", 14, "`(y, x) in seen` is false"),
@@ -125,7 +190,7 @@ def findings(course, source, old, new):
             {"task": "any"},
             ", (r - 1, c)",
             "",
-            9,
+            7,
             "never to (0, 0), which is new and a legal move from (1, 0)",
         ),
         (MARKS, {"task": "any"}, 'cells[r][c] = "#"', "pass", 9, "again and again"),
@@ -137,6 +202,64 @@ def findings(course, source, old, new):
             "x <= len(grid[0])",
             12,
             "asks for `grid[y][3]`, but `grid[y]` has 3 items",
+        ),
+        (
+            TUPLES,
+            {},
+            "here == goal",
+            "here == gaol",
+            6,
+            "uses `gaol`, which is not defined, though `goal` is",
+        ),
+        (
+            TUPLES,
+            {"cases": [{"grid": "S.G\n.##\n"}]},
+            "todo.append((y, x))",
+            "todo.append((y, x))\n                break",
+            15,
+            "stops trying moves",
+        ),
+        (
+            MARKS,
+            {"task": "any", "cases": [{"grid": "S.G\n.##\n"}]},
+            "if rest := walk(y, x):\n                    return [(r, c), *rest]",
+            "return (rest := walk(y, x)) and [(r, c), *rest]",
+            9,
+            "stops trying moves before it comes to (0, 1)",
+        ),
+        (RANKED, DETOUR, "guess = h[node]", "guess = 9 * h[node]", 12, "estimates 18 from"),
+        (RANKED, DETOUR, "paid + cost", "cost", 13, "leaves out some of the cost so far"),
+        (
+            RANKED,
+            DETOUR,
+            "            heappush(",
+            "            done.add(node)\n            heappush(",
+            14,
+            "as soon as it is reached",
+        ),
+        (
+            TABLE,
+            CHAIN,
+            "best[node] = best[here] + cost",
+            "best[node] = cost",
+            8,
+            "sets `best[node]` to 1 for",
+        ),
+        (
+            RANKED.replace("(0, 0, [start])", "(start, 0, [start])"),
+            DETOUR,
+            "(rank, so_far",
+            "(node, so_far",
+            14,
+            "no cost in front",
+        ),
+        (
+            NODES,
+            {"cases": ROOMS[2:]},
+            " and (y, x) not in seen:",
+            ":\n                for old in seen[:9]:\n                    if old == (y, x):\n                        continue",
+            17,
+            "goes on with only the loop on line 15",
         ),
         (TUPLES, {}, "while todo:", "while True:", 5, "This puzzle has no solution"),
     ],

@@ -45,6 +45,14 @@ class Failure:
     def verdict(self) -> str:
         return self.judgement.verdict
 
+    @property
+    def is_a_runaway(self) -> bool:
+        return self.judgement.detail == "RecursionError" or self.judgement.cause in (
+            "cpu",
+            "memory",
+            "printing",
+        )
+
     @cached_property
     def answer(self) -> Any:
         return json.loads(self.judgement.answer or b"0")

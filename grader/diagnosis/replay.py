@@ -24,11 +24,11 @@ def replay_of(
     places = list(dict.fromkeys([run.start, *blamed, *(event.place for event, _ in changes)]))
     numbers = {place: number for number, place in enumerate(places)}
     scene = puzzle.scene(places[:MOST_DRAWN])
-    files = list(dict.fromkeys(file for file, _ in run.lines))
+    files = list(dict.fromkeys(step.file for step in run.steps))
     return {
         "case": witness.failure.case.name,
         "files": [{"name": file, "text": sources[file].decode("utf-8-sig", "replace")} for file in files],
-        "steps": [[files.index(file), line] for file, line in run.lines],
+        "steps": [[files.index(step.file), step.line] for step in run.steps],
         "is_whole": run.is_whole,
         "scene": scene[:4],
         "places": [{"name": witness.name(place), "at": scene.at(place)} for place in places],

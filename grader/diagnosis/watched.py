@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -21,27 +21,54 @@ Selector = tuple[Any, ...]
 class Event(NamedTuple):
     number: int
     step: int
-    op: str  # has, add or take, for a container; call or return; or test
+    op: str  # has, add or take, for a container; call or return; test; or figure
     stream: "Stream"
     value: Any
-    more: (
-        Any  # an entry's id; the number of the call that a call is within, or that returns; a test's decider
-    )
+    more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; the figure
     place: Place = None  # None if it holds none
+
+
+class Statement(NamedTuple):
+    file: str
+    line: int
+    kind: str  # as Python's `ast` names it
+    loop: tuple[int, int] | None  # the first and last lines of the `for` that it is in
+    is_unconditional: bool  # in that loop
+
+    def shares_its_loop_with(self, other: "Statement") -> bool:
+        return bool(self.loop and self.file == other.file and self.loop[0] <= other.line <= self.loop[1])
 
 
 @dataclass(eq=False)
 class Stream:
-    """A container, a grid, a function's calls, or a tested expression."""
+    """A container, a grid, a function's calls, a tested expression, or the figures that a statement works out."""
 
     name: str
     kind: str
     is_recursive: bool
-    is_ranked: bool
-    events: list[Event] = field(default_factory=list)
+    order: str  # "heap" or "rank" where entries are chosen, or figures compared, by their values
+    log: list[Any]  # as the tracer sent it
+    sketches: list[Any]
     selector: Selector = ()
     reading: Reading | None = None
     score: int = 0  # how many of its places follow from the start and from one another
+
+    def read_as(self, selector: Selector, reading: Reading, score: int) -> None:
+        self.selector, self.reading, self.score = selector, reading, score
+        for stale in ("events", "entries"):
+            vars(self).pop(stale, None)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        read, sketches = self.reading, self.sketches
+        used = {sketch for _, _, op, sketch, _ in self.log if op != "return"} if read else ()
+        places = {sketch: read(selected(sketches[sketch], self.selector)) for sketch in used if read}
+        return [
+            Event(
+                number, step, op, self, sketches[sketch], more, None if op == "return" else places.get(sketch)
+            )
+            for number, step, op, sketch, more in self.log
+        ]
 
     def of(self, *ops: str) -> list[Event]:
         return [event for event in self.events if event.op in ops and event.place is not None]
@@ -58,33 +85,26 @@ class Watched:
         self.puzzle, self._form = case.puzzle, exercise.answer
         self.start = case.puzzle.place(case.puzzle.initial)
         self.states, self.moves = _map_of(case.puzzle)
-        self.lines = [(str(trace["files"][file]), int(line)) for file, line in trace["steps"]]
+        statements = [Statement(*each) for each in from_json(trace["statements"])]
+        self.steps: list[Statement] = [statements[number] for number in trace["steps"]]
         self.is_whole, self.returned, self.raised = trace["is_whole"], trace["returned"], trace["raised"]
-        self.streams = [Stream(**each) for each in trace["streams"]]
-        for number, (step, op, stream, value, more) in enumerate(trace["events"]):
-            self.streams[stream].events.append(
-                Event(number, step, op, self.streams[stream], from_json(value), more)
-            )
+        sketches, self.deciders = list(from_json(trace["sketches"])), trace["deciders"]
+        streams = [Stream(**each, sketches=sketches) for each in trace["streams"] if each["log"]]
+        self._tested = [each for each in streams if each.kind in ("tested", "computed")]
+        self._figures = [each for each in streams if each.kind == "figure"]
+        self.holders = [each for each in streams if each.log[0][2] not in ("test", "figure")]
         self.searches = self._searches()
 
     def _searches(self) -> list[Stream]:
         """The streams that grow outwards from the start, the fullest first."""
-        streams = [
-            each
-            for each in self.streams
-            if each.kind not in ("tested", "computed") and (each.kind != "calls" or each.is_recursive)
-        ]
-        streams = sorted(streams, key=lambda each: -len(each.events))[:60]
-        starts: dict[
-            object, Any
-        ] = {}  # how the solver writes the start, for each shape in which it writes states
+        streams = [each for each in self.holders if each.kind != "calls" or each.is_recursive]
+        streams = sorted(streams, key=lambda each: -len(each.log))[:60]
+        starts: dict[object, Any] = {}  # how the solver writes the start, in each shape that it gives states
 
         def readings(example: Any) -> list[Reading]:
             return self.puzzle.readings(starts.get(_shape(example), example), self._form)
 
-        for stream in sorted(
-            (each for each in streams if each.events), key=lambda each: each.events[0].number
-        ):
+        for stream in sorted(streams, key=lambda each: each.log[0]):
             self._read(stream, readings, self._coherence)
             if stream.entries and stream.entries[0].place == self.start:
                 example = selected(stream.entries[0].value, stream.selector)
@@ -117,7 +137,8 @@ class Watched:
         score: Callable[[list[Place]], int],
     ) -> None:
         """Chooses the part of its values, and the way to read that, which makes the most sense."""
-        values = list(dict.fromkeys(e.value for e in stream.events if e.op != "return"))[:SAMPLE]
+        used = dict.fromkeys(sketch for _, _, op, sketch, _ in stream.log if op != "return" and sketch)
+        values = [stream.sketches[sketch] for sketch in islice(used, SAMPLE)]
         best = 0.0
         for selector in dict.fromkeys(chain.from_iterable(map(selectors, values[:2]))):
             parts = [selected(value, selector) for value in values]
@@ -131,12 +152,8 @@ class Watched:
                 found = score([reading(part) for part in distinct])
                 # A less likely reading must do clearly better.
                 if (merit := weight * (found - 1.1 * bool(index and found > 1) - 0.1 * bool(index))) > best:
-                    best, stream.selector, stream.reading, stream.score = merit, selector, reading, found
-        if read := stream.reading:
-            stream.events = [
-                e if e.op == "return" else e._replace(place=read(selected(e.value, stream.selector)))
-                for e in stream.events
-            ]
+                    best = merit
+                    stream.read_as(selector, reading, found)
 
     @cached_property
     def recursion(self) -> Stream | None:
@@ -171,26 +188,55 @@ class Watched:
         """The conditions that may have kept a state out: they are put to new states, and none got in on that outcome."""
         kept_at = {event.place: event.number for event in reversed(self.accepted)}
         on_new = [test for test in self._tests if test.number < kept_at.get(test.place, math.inf)]
-        met = Counter(line for line, _ in {(self.lines[test.step], test.place) for test in on_new})
+        on_the_way_in = {(self.steps[test.step], test.place) for test in on_new if test.place in kept_at}
+        met = Counter({self.steps[test.step]: 0 for test in on_new})
+        met.update(statement for statement, _ in on_the_way_in)
         gates = {line for line, count in met.items() if place not in kept_at or 2 * count >= len(kept_at)}
-        passed = {tuple(test.more) for test in on_new if test.place in kept_at and test.more[1] is not None}
+        passed = {
+            test.more for test in on_new if test.place in kept_at and self.deciders[test.more][1] is not None
+        }
         return [
             test
             for test in self.tests_of(place)
-            if self.lines[test.step] in gates and tuple(test.more) not in passed
+            if self.steps[test.step] in gates and test.more not in passed
         ]
 
     @cached_property
-    def _tests(self) -> list[Event]:
+    def guards(self) -> set[Statement]:
+        """The conditions that keep out what is not a state: one of their outcomes is had by nothing else."""
+        on_others = {
+            test.more for test in self._tests if test.place in self.moves or test.place in self._kept
+        }
+        return {self.steps[test.step] for test in self._tests if test.more not in on_others}
+
+    @cached_property
+    def figures(self) -> list[Stream]:
+        """An event's place, if any, is the key under which its figure was stored."""
+        return self._read_like_the_search(self._figures)
+
+    @cached_property
+    def lesser_lists(self) -> list[Stream]:
+        """Those that hold a few states for a moment, such as one state's neighbours."""
+        return self._read_like_the_search(
+            [each for each in self.holders if each.kind == "list" and each not in self.searches]
+        )
+
+    @cached_property
+    def _kept(self) -> set[Place]:
+        return {self.start, *(event.place for event in self.accepted)}
+
+    def _read_like_the_search(self, streams: list[Stream]) -> list[Stream]:
         known = list(dict.fromkeys(each.reading for each in self.searches if each.reading))
         known = known or self.puzzle.readings(self.start, self._form)[:1]
-        kept = {self.start, *(event.place for event in self.accepted)}
-        near = kept.union(*(self.moves.get(place, ()) for place in kept))
-        tests: list[Event] = []
-        for stream in self.streams:
-            if stream.kind not in ("computed", "tested"):
-                continue
+        near = self._kept.union(*(self.moves.get(place, ()) for place in self._kept))
+        for stream in streams:
             self._read(stream, lambda _: known, lambda places: len(near.intersection(places)))
+        return streams
+
+    @cached_property
+    def _tests(self) -> list[Event]:
+        kept, tests = self._kept, []
+        for stream in (each for each in self._read_like_the_search(self._tested) if each.reading):
             places = {event.place for event in stream.events}
             # A variable for the state in hand meets most states. One for the goal, or for a direction, does not.
             is_the_goal = len(places) == 1 and all(

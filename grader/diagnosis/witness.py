@@ -1,6 +1,8 @@
 """A failure together with its traced run, and the words for what was seen in it."""
 
+from bisect import bisect_left
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from grader.diagnosis.bugs import Failure
@@ -28,7 +30,7 @@ class Witness:
         self.failure, self.run, self.puzzle = failure, run, failure.case.puzzle
 
     def line(self, step: int) -> int:
-        return self.run.lines[step][1]
+        return self.run.steps[step].line
 
     def name(self, place: Place) -> str:
         form = self.failure.exercise.answer
@@ -40,12 +42,13 @@ class Witness:
             return f"calls `{name}` on {place}"
         return f"marks {place} in `{name}`" if event.stream.kind == "grid" else f"adds {place} to `{name}`"
 
-    def turned_down(self, test: Event, bug: str, what: str) -> Seen:
-        condition, truth, line = test.more
+    def decided(self, test: Event, bug: str, words: str) -> Seen:
+        condition, truth, line = self.run.deciders[test.more]
         outcome = {True: "is true", False: "is false", None: "decides it"}[truth]
-        return Seen(
-            bug, test.step, f"turns down {what}: `{clipped(condition, 70)}` {outcome}.", test.place, line
-        )
+        return Seen(bug, test.step, f"{words}: `{clipped(condition, 70)}` {outcome}.", test.place, line)
+
+    def turned_down(self, test: Event, bug: str, what: str) -> Seen:
+        return self.decided(test, bug, f"turns down {what}")
 
     def origin(self, event: Event) -> list[Place]:
         """The state that the search was at when it came upon this one, if that can be told."""
@@ -54,7 +57,7 @@ class Witness:
     def trail_before(self, event: Event) -> list[Place]:
         """The states by which the search had come to where it was, just before an event."""
         trail: list[Place] = []
-        at = self._standing.get(event.number)
+        at = self.standing(event.number)
         if event.stream is self.run.recursion and event.op == "call":
             at = self._by_number.get(event.more)
         while at:
@@ -91,21 +94,31 @@ class Witness:
                 paid[entry.number] = paid[parent.number] + run.moves[parent.place][entry.place]
         return paid
 
+    def standing(self, number: int) -> Event | None:
+        """The entry that the search was working on, just before the event of this number."""
+        numbers, entries = self._turns
+        return entries[bisect_left(numbers, number)]
+
+    def steps_at(self, place: Place) -> list[int]:
+        """The steps in which the search works on a state. Of a recursive call, those before it goes deeper, and its last."""
+        turns = [self._by_number[number] for number in self._turns[0]]
+        steps: list[int] = []
+        for turn, following in pairwise([*turns, None]):
+            if turn and turn.place == place:
+                steps += range(turn.step + 1, following.step if following else len(self.run.steps))
+            elif turn and turn.op == "return" and self._by_number[turn.more].place == place:
+                steps.append(turn.step)
+        return steps
+
     @cached_property
-    def _standing(self) -> dict[int, Event]:
-        """For each event, the entry that the search was working on."""
-        run, standing, at = self.run, {}, None
-        taken = {choice.take.number: choice.entry for choice in self.choices}
-        for event in sorted((e for stream in run.streams for e in stream.events), key=lambda e: e.number):
-            if at:
-                standing[event.number] = at
-            if event.stream is run.recursion and event.op == "call":
-                at = event
-            elif event.stream is run.recursion:
-                at = self._by_number.get(self._by_number[event.more].more)
-            else:
-                at = taken.get(event.number, at)
-        return standing
+    def _turns(self) -> tuple[list[int], list[Event | None]]:
+        """The events at which the search turns to another entry; and those entries, after a first None."""
+        turns: dict[int, Event | None] = {choice.take.number: choice.entry for choice in self.choices}
+        for event in self.run.recursion.events if self.run.recursion else ():
+            turns[event.number] = (
+                event if event.op == "call" else self._by_number.get(self._by_number[event.more].more)
+            )
+        return list(turns), [None, *turns.values()]
 
     @cached_property
     def parents(self) -> dict[int, Event]:
@@ -115,6 +128,4 @@ class Witness:
                 e.number: self._by_number[e.more] for e in self.run.recursion.entries if e.more is not None
             }
         entries = self.run.frontier.of("add") if self.run.frontier else []
-        return {
-            event.number: self._standing[event.number] for event in entries if event.number in self._standing
-        }
+        return {event.number: parent for event in entries if (parent := self.standing(event.number))}

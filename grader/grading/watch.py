@@ -57,10 +57,12 @@ def watched(
             if finding:
                 return Sighting(case, finding, replay)
             first = first or Sighting(case, None, replay)
+            if witness.failure.is_a_runaway:  # another would take as long, and show no more
+                break
     return first
 
 
 def _finding(witness: Witness, seen: Seen, files: dict[str, bytes]) -> Finding:
-    file, line = witness.run.lines[seen.step]
+    file, line, *_ = witness.run.steps[seen.step]
     frame = frame_at(files, file, int(seen.line or line))
     return Finding(seen.bug[:80], f"Line {frame.line} {seen.words}"[:600], frame.file, frame.line, frame.code)

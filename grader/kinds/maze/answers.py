@@ -76,7 +76,14 @@ def readings(example: Any, form: str, start: Place, rows: int, cols: int) -> lis
         return [*every[:2], *(reading for reading in every[2:] if reading(example) == start)]
     if type(example) is int and form == "numbers":
         return [partial(_numbered, first, cols) for first in (1, 0)]
-    return [after_moves] if example in ("", ()) else []
+    if _in_text(example):
+        return [_in_text, lambda value: (cell := _in_text(value)) and cell[::-1]]
+    return [after_moves] if example in ("", ()) or direction(example) else []
+
+
+def _in_text(value: Any) -> Place:
+    found = isinstance(value, str) and re.match(r"\W?(-?\d+)(?:, ?|[ _:])(-?\d+)", value)
+    return (int(found[1]), int(found[2])) if found else None
 
 
 def _as_cell(value: Any) -> Place:

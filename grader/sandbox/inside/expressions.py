@@ -4,21 +4,25 @@ import ast
 from collections.abc import Iterator
 from functools import cache, cached_property
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.sandbox.inside.toplevel import parsed
 
 PURE_CALLS = {"len", "abs", "min", "max", "tuple", "range"}
-RANKING_CALLS = {"heappush", "heappop", "heapify", "sort", "sorted", "min", "max", "insort", "remove"}
+RANKING_CALLS = {"sort", "sorted", "min", "max", "insort", "remove"}
 IMPURE = (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.Lambda, ast.comprehension, ast.Starred)
+ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+PLAIN = {bool, int, float, str, tuple, list, type(None)}  # whose truth runs none of the solver's code
 UNKNOWN = object()
 
 
 class Expression:
     def __init__(self, node: ast.expr) -> None:
         self.node, self.text = node, ast.unparse(node)
-        self.names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-        self.is_computed = any(isinstance(each, ast.BinOp) for each in ast.walk(node))
+
+    @cached_property
+    def is_computed(self) -> bool:
+        return any(isinstance(each, ast.BinOp) for each in ast.walk(self.node))
 
     @cached_property
     def _code(self) -> CodeType | None:
@@ -31,12 +35,25 @@ class Expression:
             return UNKNOWN
 
 
+class Target(NamedTuple):
+    place: Expression
+    key: Expression | None  # if it is in a table
+    is_compared: bool  # that table's entries, for which is less
+
+
 class Heading:
     """One statement, without its body."""
 
-    def __init__(self, node: ast.stmt, scope: ast.AST) -> None:
-        self.node, self._scope = node, scope
+    def __init__(self, path: str, node: ast.stmt, parent: ast.AST, loop: Any, scope: ast.AST) -> None:
+        self.path, self.node, self.scope = path, node, scope
+        self.outline = (
+            node.lineno,
+            type(node).__name__,
+            loop and (loop.lineno, loop.end_lineno),
+            parent is loop,
+        )
         self.nodes = list(_heading(node))
+        self.on_its_line: list[Heading] = []  # Python tells of no step for these
         self.repeats = isinstance(node, (ast.For, ast.While)) or any(
             isinstance(each, ast.comprehension) for each in self.nodes
         )
@@ -48,6 +65,17 @@ class Heading:
         return _distinct(each for each in self.nodes if _is_chain(each) and id(each) not in called)
 
     @cached_property
+    def changeable(self) -> list[Expression]:
+        """Its variables, unless it can change none of them."""
+        may_change = (
+            self.rebinds
+            or isinstance(self.node, (ast.AugAssign, ast.Delete))
+            or any(_is_impure(each) or _is_item_store(each) for each in self.nodes)
+        )
+        own = self.variables if may_change else []
+        return own + [variable for other in self.on_its_line for variable in other.changeable]
+
+    @cached_property
     def rebinds(self) -> set[str]:
         """The variables that it both reads and assigns, as in `queue = queue[1:]`."""
         chains = [
@@ -56,24 +84,41 @@ class Heading:
         return {text for text, use in chains if use is ast.Store and (text, ast.Load) in chains}
 
     @cached_property
-    def ranks(self) -> bool:
-        """Whether it chooses among a container's entries by something other than their positions."""
+    def order(self) -> str:
+        """How it chooses among a container's entries: as a "heap", by some other "rank", or else by position."""
         calls = [
             (ast.unparse(each.func).rpartition(".")[2], each.args)
             for each in self.nodes
             if isinstance(each, ast.Call)
         ]
-        return any(
+        if any(name.startswith("heap") for name, _ in calls):
+            return "heap"
+        is_ranked = any(
             name in RANKING_CALLS or (name == "pop" and any(map(_is_chain, given))) for name, given in calls
         )
+        return "rank" if is_ranked else ""
 
     @cached_property
     def marks(self) -> list[tuple[str, Expression]]:
         """For `grid[r][c] = ...`, the grid's name and the indices."""
-        stores = (
-            each for each in self.nodes if isinstance(each, ast.Subscript) and isinstance(each.ctx, ast.Store)
-        )
+        stores = filter(_is_item_store, self.nodes)
         return [(ast.unparse(pair[0]), Expression(pair[1])) for each in stores if (pair := _indices(each))]
+
+    @cached_property
+    def computes(self) -> bool:
+        return any(isinstance(each, (ast.BinOp, ast.Call)) for each in self.nodes)
+
+    @cached_property
+    def target(self) -> "Target | None":
+        """Where it stores what may be a cost, an estimate or a rank."""
+        node = (
+            self.node.targets[0] if isinstance(self.node, ast.Assign) else getattr(self.node, "target", None)
+        )
+        if isinstance(node, ast.Subscript):
+            table, key = _indices(node) or (node.value, node.slice)
+            return Target(Expression(node), Expression(key), ast.unparse(table) in _compared_in(self.scope))
+        is_figure = isinstance(self.node, ast.AugAssign) or (self.computes and not self.repeats)
+        return Target(Expression(node), None, False) if node and is_figure and _is_chain(node) else None
 
     @cached_property
     def condition(self) -> ast.expr | None:
@@ -100,34 +145,17 @@ class Heading:
         own = [each for each in nodes if _is_chain(each) and id(each) not in inner]
         related = [
             group
-            for group in _groups_in(self._scope)
-            if all(isinstance(item, ast.Name) for item in group.elts) and names & _expression(group).names
+            for group in _groups_in(self.scope)
+            if all(isinstance(item, ast.Name) for item in group.elts)
+            and any(getattr(item, "id", "") in names for item in group.elts)
         ]
         return _distinct([*_groups_in(self.condition), *own, *related])[:12]
 
     def decider(self, frame: FrameType, variables: Any) -> tuple[str, bool | None, int] | None:
         """The part of the condition that settles it, with its truth and its line. A call's truth is not known."""
-
-        def settle(node: ast.expr) -> tuple[bool | None, ast.expr, bool | None]:
-            """The node's truth, the part that settles it, and that part's truth."""
-            if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
-                truth, *rest = settle(node.operand)
-                return None if truth is None else not truth, *rest  # type: ignore[return-value]
-            if not isinstance(node, ast.BoolOp):
-                value = _expression(node).value(frame, variables)
-                return (value, node, value) if isinstance(value, bool) else (None, node, None)
-            unknown = []
-            for outcome in map(settle, node.values):
-                if outcome[0] == isinstance(node.op, ast.Or):
-                    return outcome
-                unknown += [outcome] * (outcome[0] is None)
-            if len(unknown) == 1:
-                return unknown[0]
-            return (None, node, None) if unknown else (outcome[0], node, outcome[0])
-
         if self.condition is None:
             return None
-        _, part, truth = settle(self.condition)
+        _, part, truth = _settle(self.condition, frame, variables)
         return _expression(part).text, truth, part.lineno
 
     def failing_subscript(self, frame: FrameType) -> tuple[str, Any, Any] | None:
@@ -147,21 +175,49 @@ def headings_in(path: str) -> dict[int, Heading]:
     """Each statement, by the lines that it covers."""
     found: dict[int, Heading] = {}
 
-    def visit(parent: ast.AST, scope: ast.AST) -> None:
+    def visit(parent: ast.AST, outer_loop: ast.AST | None, scope: ast.AST) -> None:
         for node in ast.iter_child_nodes(parent):
+            loop = parent if isinstance(parent, ast.For) and node in parent.body else outer_loop
             if isinstance(node, ast.stmt):
-                heading = Heading(node, scope)
+                heading = Heading(path, node, parent, loop, scope)
                 last = max(getattr(each, "end_lineno", 0) for each in heading.nodes) if heading.nodes else 0
+                if node.lineno in found:
+                    found[node.lineno].on_its_line.append(heading)
                 for line in range(node.lineno, max(node.lineno, last) + 1):
                     found.setdefault(line, heading)
             if not isinstance(node, ast.expr):
-                visit(node, node if isinstance(node, ast.FunctionDef) else scope)
+                is_function = isinstance(node, ast.FunctionDef)
+                visit(
+                    node,
+                    None if is_function or isinstance(node, ast.While) else loop,
+                    node if is_function else scope,
+                )
 
-    visit(tree := parsed(path), tree)
+    visit(tree := parsed(path), None, tree)
     return found
 
 
 _expression = cache(Expression)
+
+
+def _settle(node: ast.expr, frame: FrameType, variables: Any) -> tuple[bool | None, ast.expr, bool | None]:
+    """A condition's truth, the part that settles it, and that part's truth."""
+    if type(node) is ast.UnaryOp and type(node.op) is ast.Not:
+        truth, part, its_truth = _settle(node.operand, frame, variables)
+        return None if truth is None else not truth, part, its_truth
+    if type(node) is not ast.BoolOp:
+        value = _expression(node).value(frame, variables)
+        return (bool(value), node, bool(value)) if type(value) in PLAIN else (None, node, None)
+    is_or, unknown = type(node.op) is ast.Or, []
+    for part in node.values:
+        outcome = _settle(part, frame, variables)
+        if outcome[0] is is_or:
+            return outcome
+        if outcome[0] is None:
+            unknown.append(outcome)
+    if len(unknown) == 1:
+        return unknown[0]
+    return (None, node, None) if unknown else (not is_or, node, not is_or)
 
 
 def _heading(statement: ast.stmt) -> Iterator[ast.AST]:
@@ -183,23 +239,39 @@ def _groups_in(scope: ast.AST) -> list[ast.Tuple]:
     return groups
 
 
-def _indices(node: ast.Subscript) -> tuple[ast.expr, ast.Tuple] | None:
+@cache
+def _compared_in(scope: ast.AST) -> set[str]:
+    comparisons = (
+        node
+        for node in ast.walk(scope)
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ORDERINGS)
+    )
+    return {ast.unparse(each) for node in comparisons for each in ast.walk(node) if _is_chain(each)}
+
+
+def _indices(node: Any) -> tuple[ast.expr, ast.Tuple] | None:
     if isinstance(node.value, ast.Subscript) and not isinstance(node.slice, (ast.Constant, ast.Slice)):
         return node.value.value, ast.Tuple([node.value.slice, node.slice], ast.Load())
     return (node.value, node.slice) if isinstance(node.slice, ast.Tuple) else None
 
 
 def _distinct(nodes: Any) -> list[Expression]:
-    return list({each.text: each for each in map(Expression, filter(_is_pure, nodes))}.values())
+    return list({each.text: each for each in map(_expression, filter(_is_pure, nodes))}.values())
 
 
 def _is_chain(node: ast.AST) -> bool:
     return isinstance(node, ast.Name) or (isinstance(node, ast.Attribute) and _is_chain(node.value))
 
 
-def _is_pure(node: ast.AST) -> bool:
-    return not any(
-        isinstance(each, (*IMPURE, ast.Slice))
-        or (isinstance(each, ast.Call) and getattr(each.func, "id", "") not in PURE_CALLS)
-        for each in ast.walk(node)
+def _is_item_store(node: ast.AST) -> bool:
+    return isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)
+
+
+def _is_impure(node: ast.AST) -> bool:
+    return isinstance(node, IMPURE) or (
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") not in PURE_CALLS
     )
+
+
+def _is_pure(node: ast.AST) -> bool:
+    return not any(_is_impure(each) or isinstance(each, ast.Slice) for each in ast.walk(node))

@@ -12,6 +12,9 @@ from importlib.util import find_spec
 
 from grader.sandbox.inside.toplevel import parsed
 
+# The first is to be seeded. The second would cost each case a third of a second.
+USUAL_PARTS = ("numpy.random", "matplotlib.pyplot")
+
 
 class _Finder:
     """Stands in for the folders of installed packages, which a worker may not list."""
@@ -28,8 +31,9 @@ def load(listed: Iterable[str]) -> list[str]:
     before = set(sys.modules)
     for name in listed:
         import_module(name)
-    if "numpy" in sys.modules:
-        import_module("numpy.random")  # to be seeded
+    for name in USUAL_PARTS:
+        if name.partition(".")[0] in sys.modules:
+            import_module(name)
     names = {name for name in sys.modules.keys() - before if "." not in name} - sys.stdlib_module_names
 
     paths = []

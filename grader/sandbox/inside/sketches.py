@@ -1,57 +1,80 @@
 """A solver's values, made small and plain enough to send in a trace."""
 
 import contextlib
+import marshal
 import reprlib
 from collections import deque
+from collections.abc import Iterable
 from types import FunctionType, ModuleType
 from typing import Any
 
 from grader.sandbox.inside.expressions import UNKNOWN
 from grader.sandbox.inside.problem import Problem
-from grader.sandbox.inside.wire import OTHER
 
 CONTAINERS = (list, set, dict, deque)
+LARGE = 10**15
 
 
-def sketch(value: Any, depth: int = 5) -> Any:
-    """Plain data. An object is its fields, but for its parent; a path is its two ends; all else is None."""
+class Sketchbook:
+    """Numbers the sketches, so that each is made, sent and read only once."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Any, int] = {None: 0}
+        self._of_plain: dict[bytes, int] = {}
+
+    def number(self, value: Any, depth: int = 5) -> int:
+        try:
+            key = marshal.dumps((value, depth), 2)
+        except ValueError:  # it holds an object
+            return self.numbers.setdefault(sketch(value, depth), len(self.numbers))
+        if key not in self._of_plain:
+            self._of_plain[key] = self.numbers.setdefault(sketch(value, depth), len(self.numbers))
+        return self._of_plain[key]
+
+
+def sketch(value: Any, depth: int) -> Any:
+    """Plain, hashable data. An object is its fields, but for its parent; a path is its two ends; all else is None."""
     kind = type(value)
-    if kind in (int, bool) or isinstance(value, (float, str)):
-        return value if (len(value) < 200 if isinstance(value, str) else abs(value) < 1e15) else None
-    if (
-        not depth
-        or value is None
-        or value is UNKNOWN
-        or isinstance(value, (type, FunctionType, ModuleType, Problem))
-    ):
+    if kind is int or kind is bool or isinstance(value, float):
+        return value if abs(value) < LARGE else None
+    if isinstance(value, str):
+        return str.__str__(value) if len(value) < 200 else None
+    if not depth or value is None or value is UNKNOWN:
         return None
-    if isinstance(value, (set, frozenset)):
-        return (
-            {OTHER: "set", "items": [sketch(item, depth - 1) for item in value]} if len(value) <= 30 else None
-        )
-    if isinstance(value, dict):
-        return [sketch(item, depth - 1) for item in value.values()] if len(value) <= 8 else None
     if isinstance(value, (list, tuple, deque)):
         is_path = (
             len(value) > 2
             and kind is not tuple
             and type(value[0]) is type(value[-1]) is type(value[1]) not in (int, bool, str)
         )
-        return [
-            sketch(item, depth - 1)
-            for item in ((value[0], value[-1]) if is_path or len(value) > 60 else value)
-        ]
+        return _sketches((value[0], value[-1]) if is_path or len(value) > 60 else value, depth)
+    if isinstance(value, (set, frozenset)):
+        return frozenset(_sketches(value, depth)) if len(value) <= 30 else None
+    if isinstance(value, dict):
+        return _sketches(value.values(), depth) if len(value) <= 8 else None
+    if isinstance(value, (type, FunctionType, ModuleType, Problem)):
+        return None
     if hasattr(kind, "__index__") and not hasattr(kind, "__len__"):  # one of numpy's
         return int(value)
     fields = [item for item in fields_of(value).values() if type(item) is not kind and item is not None]
-    return [sketch(item, depth - 1) for item in fields[:10]] or None
+    return _sketches(fields[:10], depth) or None
 
 
-def is_bulky(value: Any) -> bool:
-    """Whether it is a grid, or a collection of states, and so not one state."""
-    return isinstance(value, CONTAINERS) and (
-        len(value) > 8 or any(isinstance(item, (*CONTAINERS, tuple)) for item in value)
+def _sketches(items: Iterable[Any], depth: int) -> tuple[Any, ...]:
+    return tuple(
+        [item if type(item) is int and -LARGE < item < LARGE else sketch(item, depth - 1) for item in items]
     )
+
+
+def without_bulk(value: Any) -> Any:
+    """With None in place of a grid or a collection of states, since neither is one state."""
+    if type(value) is tuple:
+        return tuple([None if isinstance(item, CONTAINERS) and _is_bulky(item) else item for item in value])
+    return None if value is UNKNOWN or (isinstance(value, CONTAINERS) and _is_bulky(value)) else value
+
+
+def _is_bulky(container: Any) -> bool:
+    return len(container) > 8 or any(isinstance(item, (*CONTAINERS, tuple)) for item in container)
 
 
 def fields_of(value: Any) -> dict[str, Any]:

@@ -1,17 +1,19 @@
-"""Watches a solver run: each line, what enters and leaves its containers, and what its conditions are about.
+"""Watches a solver run: each line, what enters and leaves its containers, what its conditions are about, and the figures that it works out.
 
 It knows no puzzle. Values go out as small sketches, in which the harness looks for states.
 """
 
 import sys
 from collections.abc import Callable
+from functools import cache
+from itertools import count
 from operator import is_not
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from grader.sandbox.inside.expressions import UNKNOWN, Heading, headings_in
 from grader.sandbox.inside.problem import Problem
-from grader.sandbox.inside.sketches import CONTAINERS, fields_of, in_words, is_bulky, sketch
+from grader.sandbox.inside.sketches import CONTAINERS, Sketchbook, fields_of, in_words, sketch, without_bulk
 from grader.sandbox.inside.student import Student
 
 MOST_STEPS = 4000
@@ -20,23 +22,29 @@ COMPARISONS = {"<lambda>", "__eq__", "__hash__", "__lt__", "__gt__"}  # they wou
 SHORT_METHOD = 5  # lines; what such a one adds to a container is its caller's doing
 
 
+class _Stream:
+    """A container, a grid, a function's calls, a tested expression, or the figures that a statement works out."""
+
+    def __init__(self, name: str, kind: str) -> None:
+        self.name, self.kind, self.is_recursive, self.order = name, kind, False, ""
+        self.log: list[tuple[int, int, str, int, Any]] = []  # a number, a step, what happened, a sketch, more
+
+
 class _Container:
     """Kept alive, with its entries, so that no id is used twice."""
 
-    def __init__(self, value: Any, stream: int) -> None:
+    def __init__(self, value: Any, stream: _Stream) -> None:
         self.value, self.stream, self.entries, self.is_told = value, stream, list(value), False
 
 
 class Tracer:
     def __init__(self, student: Student, on_full: Callable[[dict[str, Any]], None]) -> None:
         self._student, self._on_full = student, on_full
-        self._steps: list[tuple[int, int]] = []  # a file's number, and a line
-        self._files: dict[str, int] = {}
-        self._streams: list[dict[str, Any]] = []
-        self._stream_numbers: dict[object, int] = {}
-        self._events: list[
-            tuple[int, str, int, Any, Any]
-        ] = []  # a step, what happened, a stream, a sketch, more
+        self._statements: dict[Heading, int] = {}
+        self._steps: list[int] = []  # each one's statement
+        self._streams: dict[object, _Stream] = {}
+        self._sketches, self._numbers = Sketchbook(), count()
+        self._deciders: dict[object, int] = {}
         self._containers: dict[int, _Container] = {}
         self._frames: list[_Frame] = []
         self._returned: Any = None
@@ -57,53 +65,61 @@ class Tracer:
 
     def _trace(self, is_whole: bool) -> dict[str, Any]:
         return {
-            "files": [self._student.name_of(path) for path in self._files],
+            "statements": [(self._student.name_of(each.path), *each.outline) for each in self._statements],
             "steps": self._steps,
-            "streams": self._streams,
-            "events": self._events,
+            "streams": [vars(each) for each in self._streams.values()],
+            "sketches": list(self._sketches.numbers),
+            "deciders": list(self._deciders),
             "is_whole": is_whole,
-            "returned": self._returned,
+            "returned": self._returned if is_whole else None,
             "raised": self._raised if is_whole else None,
         }
+
+    def _note(self, stream: _Stream, step: int, op: str, value: Any, more: Any, depth: int = 5) -> int:
+        stream.log.append(
+            (number := next(self._numbers), step, op, self._sketches.number(value, depth), more)
+        )
+        return number
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code
         if not self._student.is_own(code.co_filename) or code.co_name in COMPARISONS:
             return None
-        own = _Frame(frame)
-        if caller := self._frames[-1] if self._frames else None:
-            if caller.statement and not caller.statement.ranks:  # a list looks empty while it is sorted
+        own, caller = _Frame(frame), self._frames[-1] if self._frames else None
+        outer = next((each for each in self._frames[:-5:-1] if each.frame.f_code is code), None)
+        if caller:
+            if caller.statement and not caller.statement.order:  # a list looks empty while it is sorted
                 self._compare(caller)
-            is_recursive = any(each.frame.f_code is code for each in self._frames[-4:])
-            if not is_recursive and len({line for *_, line in code.co_lines()}) <= SHORT_METHOD:
+            if not outer and _is_short(code):
                 own.adds_at = caller.step
         if code.co_argcount and code.co_name.isidentifier() and frame.f_lineno == code.co_firstlineno:
-            given = tuple(frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount])
+            given = tuple(map(frame.f_locals.get, code.co_varnames[: code.co_argcount]))
             stream = self._stream(code, code.co_name, "calls")
-            self._streams[stream]["is_recursive"] |= bool(caller and is_recursive)
-            own.call = len(self._events)
-            parent = next((each.call for each in self._frames[:-5:-1] if each.frame.f_code is code), None)
-            self._events.append(
-                (caller.step if caller else len(self._steps), "call", stream, sketch(given), parent)
-            )
+            stream.is_recursive |= bool(outer)
+            step = caller.step if caller else len(self._steps)
+            own.call = self._note(stream, step, "call", given, outer and outer.call)
         self._frames.append(own)
         return self._follow
 
     def _follow(self, frame: FrameType, event: str, argument: Any) -> Any:
         own = self._frames[-1]
-        if event == "exception":
+        if event == "line":
+            statement = own.headings.get(frame.f_lineno)
+            # A statement's several lines are one step.
+            if statement and (statement is not own.statement or statement.repeats):
+                self._finish(own)
+                self._begin(own, statement)
+        elif event == "exception":
             if argument[1] is not self._last_error and own.statement:
-                self._last_error, self._raised = (
-                    argument[1],
-                    _circumstances(own.statement, frame) | {"step": own.step},
-                )
-        elif event == "return":
-            self._compare(own, has_finished=True)
+                self._last_error = argument[1]
+                self._raised = _circumstances(own.statement, frame, argument[1]) | {"step": own.step}
+        else:
+            self._finish(own)
             self._frames.pop()
-            if own.call is not None and self._streams[self._events[own.call][2]]["is_recursive"]:
-                self._events.append(
-                    (own.step, "return", self._events[own.call][2], sketch(argument, 2), own.call)
-                )
+            if own.statement and own.statement.computes:
+                self._note_figure(own, frame.f_code.co_name, argument)
+            if own.call is not None and (stream := self._streams[frame.f_code]).is_recursive:
+                self._note(stream, own.step, "return", argument, own.call, 2)
             # A list that is only handed on was returned where it was made.
             if not (isinstance(argument, list) and argument is self._answer[0]) and (
                 isinstance(argument, list) or not self._frames
@@ -111,13 +127,6 @@ class Tracer:
                 self._answer = argument, own.step
             if not self._frames and own.statement:
                 self._returned = {"step": self._answer[1], "value": in_words(argument)}
-        else:
-            statement = headings_in(frame.f_code.co_filename).get(frame.f_lineno)
-            if statement and (
-                statement is not own.statement or statement.repeats
-            ):  # several lines are one step
-                self._compare(own, has_finished=True)
-                self._begin(own, statement)
         return self._follow
 
     def _begin(self, own: "_Frame", statement: Heading) -> None:
@@ -125,36 +134,49 @@ class Tracer:
             self._on_full(self._trace(is_whole=False))
         frame, variables = own.frame, own.frame.f_locals
         own.step, own.statement, own.watching = len(self._steps), statement, []
-        self._steps.append(
-            (self._files.setdefault(frame.f_code.co_filename, len(self._files)), statement.node.lineno)
-        )
-        for variable in statement.variables:
-            for name, value, is_ranked in _containers_in(variable.text, variable.value(frame, variables)):
-                if id(value) not in self._containers:
-                    self._containers[id(value)] = _Container(
-                        value, self._stream(None, name, type(value).__name__)
-                    )
-                    if len(value) == 1:  # perhaps the start, which may be all that it ever holds
-                        self._tell(own, self._containers[id(value)])
-                own.watching.append((variable, self._containers[id(value)], is_ranked))
+        self._steps.append(self._statements.setdefault(statement, len(self._statements)))
+        for variable in statement.changeable:
+            for value, order in _containers_in(variable.text, variable.value(frame, variables)):
+                own.watching.append((variable, self._watched(own, variable.text, value), order))
         for name, indices in statement.marks:
-            stream = self._stream(name, name, "grid")
-            self._events.append((own.step, "add", stream, sketch(indices.value(frame, variables)), 0))
-        decider = statement.subjects and statement.decider(frame, variables)
-        for subject in statement.subjects:
-            value = subject.value(frame, variables)
-            items = [None if is_bulky(item) else item for item in value] if type(value) is tuple else value
-            if not is_bulky(value) and (small := sketch(items, 3)) is not None:
-                stream = self._stream(
-                    (frame.f_code, subject.text),
-                    subject.text,
-                    "computed" if subject.is_computed else "tested",
-                )
-                self._events.append((own.step, "test", stream, small, decider))
+            self._note(self._stream(name, name, "grid"), own.step, "add", indices.value(frame, variables), 0)
+        if statement.subjects:
+            decider = self._deciders.setdefault(statement.decider(frame, variables), len(self._deciders))
+            for subject in statement.subjects:
+                if (value := without_bulk(subject.value(frame, variables))) is not None:
+                    kind = "computed" if subject.is_computed else "tested"
+                    stream = self._stream((statement.scope, subject.text), subject.text, kind)
+                    self._note(stream, own.step, "test", value, decider, 3)
+
+    def _finish(self, own: "_Frame") -> None:
+        self._compare(own, has_finished=True)
+        if target := own.statement and own.statement.target:
+            frame, variables = own.frame, own.frame.f_locals
+            key = target.key and target.key.value(frame, variables)
+            self._note_figure(
+                own, target.place.text, target.place.value(frame, variables), key, target.is_compared
+            )
+
+    def _note_figure(
+        self, own: "_Frame", name: str, value: Any, key: Any = None, is_compared: bool = False
+    ) -> None:
+        if hasattr(value, "real") and type(number := sketch(value, 1)) in (int, float):
+            stream = self._stream(own.statement, name, "figure")
+            stream.order = "rank" if is_compared else ""
+            self._note(stream, own.step, "figure", key, number)
+
+    def _watched(self, own: "_Frame", name: str, value: Any) -> _Container:
+        if id(value) not in self._containers:
+            self._containers[id(value)] = _Container(
+                value, self._stream(id(value), name, type(value).__name__)
+            )
+            if len(value) == 1:  # perhaps the start, which may be all that it ever holds
+                self._tell(own, self._containers[id(value)])
+        return self._containers[id(value)]
 
     def _compare(self, own: "_Frame", has_finished: bool = False) -> None:
         """Notes what the frame's statement has done to the containers that it names."""
-        for variable, container, is_ranked in own.watching:
+        for variable, container, order in own.watching:
             assert own.statement
             if has_finished and variable.text in own.statement.rebinds:
                 successor = variable.value(own.frame, own.frame.f_locals)
@@ -165,55 +187,62 @@ class Tracer:
             old, now = container.entries, container.value
             if len(old) == len(now) and not any(map(is_not, old, now)):
                 continue
-            self._streams[container.stream]["is_ranked"] |= is_ranked or own.statement.ranks
+            if not variable.text.startswith("self."):  # its name where it is used, and not where it was made
+                container.stream.name = variable.text
+            container.stream.order = order or container.stream.order or own.statement.order
             self._tell(own, container)
             container.entries = new = list(now)
             taken, added = _difference(old, new)
-            self._events += [
-                (own.step, "take", container.stream, sketch(entry), id(entry)) for entry in taken[:20]
-            ]
-            step = own.step if own.adds_at is None else own.adds_at
-            self._events += [
-                (step, "add", container.stream, sketch(entry), id(entry)) for entry in added[:20]
-            ]
+            for entry in taken[:20]:
+                self._note(container.stream, own.step, "take", entry, id(entry))
+            for entry in added[:20]:
+                self._note(
+                    container.stream,
+                    own.step if own.adds_at is None else own.adds_at,
+                    "add",
+                    entry,
+                    id(entry),
+                )
 
     def _tell(self, own: "_Frame", container: _Container) -> None:
         """Notes what a container began with, unless it was filled in advance."""
         if not container.is_told and len(container.entries) <= 2:
-            self._events += [
-                (own.step, "has", container.stream, sketch(entry), id(entry)) for entry in container.entries
-            ]
+            for entry in container.entries:
+                self._note(container.stream, own.step, "has", entry, id(entry))
         container.is_told = True
 
-    def _stream(self, key: object, name: str, kind: str) -> int:
-        """A container, a grid, a function's calls or a tested expression. With no key, it is a new one."""
-        if key is None or key not in self._stream_numbers:
-            self._stream_numbers[key] = len(self._streams)
-            self._streams.append({"name": name, "kind": kind, "is_recursive": False, "is_ranked": False})
-        return self._stream_numbers[key]
+    def _stream(self, key: object, name: str, kind: str) -> _Stream:
+        if key not in self._streams:
+            self._streams[key] = _Stream(name, kind)
+        return self._streams[key]
 
 
 class _Frame:
     def __init__(self, frame: FrameType) -> None:
-        self.frame, self.step = frame, 0
+        self.frame, self.step, self.headings = frame, 0, headings_in(frame.f_code.co_filename)
         self.statement: Heading | None = None
-        self.watching: list[tuple[Any, _Container, bool]] = []
+        self.watching: list[tuple[Any, _Container, str]] = []
         self.call: int | None = None  # the number of its event
         self.adds_at: int | None = None
 
 
-def _containers_in(name: str, value: Any) -> list[tuple[str, Any, bool]]:
-    """The container itself, or those of an object such as a queue; each with whether it is kept in order of rank."""
+@cache
+def _is_short(code: CodeType) -> bool:
+    return len({line for *_, line in code.co_lines()}) <= SHORT_METHOD
+
+
+def _containers_in(name: str, value: Any) -> list[tuple[Any, str]]:
+    """The container itself, or those of an object such as a queue; each with the order that it is known to keep."""
     if isinstance(value, CONTAINERS):
-        return [(name, value, False)] if len(value) <= MOST_ENTRIES else []
-    if isinstance(value, (int, tuple, str, type, ModuleType, Problem)) or name == "self":
+        return [(value, "")] if len(value) <= MOST_ENTRIES else []
+    if isinstance(value, (int, tuple, str, float, type, ModuleType, Problem)) or name == "self":
         return []
     inner = [
         each
         for each in fields_of(value).values()
         if isinstance(each, CONTAINERS) and len(each) <= MOST_ENTRIES
     ]
-    return [(name, each, type(value).__name__ == "PriorityQueue") for each in inner[:4]]
+    return [(each, "heap" if type(value).__name__ == "PriorityQueue" else "") for each in inner[:4]]
 
 
 def _difference(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
@@ -229,7 +258,7 @@ def _difference(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
     return [entry for entries in left.values() for entry in entries], added
 
 
-def _circumstances(statement: Heading, frame: FrameType) -> dict[str, Any]:
+def _circumstances(statement: Heading, frame: FrameType, error: BaseException) -> dict[str, Any]:
     """What a statement that raised had in hand."""
     values = {each.text: each.value(frame, frame.f_locals) for each in statement.variables}
     shown = {
@@ -239,4 +268,14 @@ def _circumstances(statement: Heading, frame: FrameType) -> dict[str, Any]:
     }
     found = statement.failing_subscript(frame)
     size = len(found[1]) if found and hasattr(found[1], "__len__") else None
-    return {"values": shown, "subscript": found and size is not None and [found[0], size, in_words(found[2])]}
+    known = (
+        dir(error.obj)
+        if isinstance(error, AttributeError)
+        else [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    )
+    return {
+        "values": shown,
+        "subscript": found and size is not None and [found[0], size, in_words(found[2])],
+        "unknown": isinstance(error, (NameError, AttributeError)) and error.name,
+        "known": [name for name in known if not name.startswith("__")][:500],
+    }

@@ -1,14 +1,16 @@
 """What a traced run shows of the order in which a search takes its states."""
 
+import contextlib
 import math
 from collections.abc import Callable
-from itertools import accumulate, islice, pairwise
+from itertools import islice, pairwise
 
-from grader.diagnosis.watched import Event, selected, selectors
+from grader.diagnosis.findings.ranks import bad_ranks, impossible_cost, ranked_at, ranks_of
+from grader.diagnosis.watched import Event, selected
 from grader.diagnosis.witness import Seen, Witness
 from grader.judge.paths import walk
 from grader.judge.strategies import NAMES
-from grader.puzzle.base import Route
+from grader.puzzle.base import Place, Route
 from grader.solving.canonical import fewest_states
 from grader.words import figure
 from reference import layers, same_cost
@@ -17,18 +19,24 @@ from reference import layers, same_cost
 def dearer(witness: Witness) -> Seen | None:
     """Why a legal path is not the best."""
     run, failure = witness.run, witness.failure
-    if not run.is_whole or not failure.walk or _names_a_dearer_step(witness):
+    if not failure.walk or _names_a_dearer_step(witness):
         return None
     if run.recursion:
         arrivals = [event for event in run.recursion.entries if event.place == failure.places[-1]]
-        if len(arrivals) != 1 or [*witness.trail_before(arrivals[0]), arrivals[0].place] != failure.places:
+        if (
+            not run.is_whole
+            or len(arrivals) != 1
+            or [*witness.trail_before(arrivals[0]), arrivals[0].place] != failure.places
+        ):
             return None
         words = f"goes deeper into `{run.recursion.name}` at once, so the search is depth-first. It ends at the first path that it meets."
         return Seen("depth-first where the shortest is asked", run.recursion.entries[1].step, words)
     return (
-        _by_position(witness)
+        impossible_cost(witness)
+        or _by_position(witness)
         or _by_levels(witness)
-        or _bad_ranks(witness)
+        or _by_name(witness)
+        or bad_ranks(witness)
         or _goal_on_push(witness)
         or _off_the_best_path(witness)
     )
@@ -53,20 +61,20 @@ def breach(witness: Witness) -> Seen | None:
             lambda entry: paid[entry.number] + puzzle.h(witness.run.states[entry.place]),
         ),
     ]
-    rank = _rank(witness)
+    ranks = ranks_of(witness)
     entries = (
         [entry for entry in witness.run.frontier.of("add") if entry.number in paid]
         if witness.run.frontier
         else []
     )
     for name, words, measure in measures if entries[2:] else ():
-        if rank and all(same_cost(rank(entry), measure(entry)) for entry in entries):
+        if ranks and all(same_cost(ranks[entry.number], measure(entry)) for entry in entries):
             return (
                 None
                 if name == strategy
                 else Seen(
                     f"ordered by {words}",
-                    entries[0].step,
+                    ranked_at(witness, ranks, entries[0]),
                     f"ranks each entry of `{entries[0].stream.name}` by {words}. That is not {NAMES[strategy]}.",
                 )
             )
@@ -76,7 +84,7 @@ def breach(witness: Witness) -> Seen | None:
 def _by_position(witness: Witness) -> Seen | None:
     frontier, failure = witness.run.frontier, witness.failure
     choices = [each for each in witness.choices if each.waiting[1:]]
-    if not frontier or frontier.is_ranked or frontier.kind in ("set", "dict") or not choices:
+    if not frontier or frontier.order or frontier.kind in ("set", "dict") or not choices:
         return None
     strategy = failure.exercise.strategy
     if strategy not in ("dfs", "iddfs") and all(each.entry is each.waiting[-1] for each in choices):
@@ -107,7 +115,7 @@ def _by_levels(witness: Witness) -> Seen | None:
     """A search that only reads through its queue takes nothing out of it."""
     run, places = witness.run, witness.failure.places
     queue = next((each for each in run.searches if each.kind in ("list", "deque") and each.of("add")), None)
-    if run.frontier or not queue or queue.is_ranked or len(places) != fewest_states(witness.puzzle):
+    if run.frontier or not queue or queue.order or len(places) != fewest_states(witness.puzzle):
         return None
     depths = {
         witness.puzzle.place(s): n
@@ -123,36 +131,19 @@ def _by_levels(witness: Witness) -> Seen | None:
     )
 
 
-def _bad_ranks(witness: Witness) -> Seen | None:
-    rank, paid, failure = _rank(witness), witness.paid, witness.failure
-    if not rank or not witness.run.frontier or failure.exercise.counts_steps:
+def _by_name(witness: Witness) -> Seen | None:
+    frontier, choices = witness.run.frontier, [each for each in witness.choices if each.waiting[1:]]
+    if not frontier or frontier.order != "heap" or not choices[2:] or not (read := frontier.reading):
         return None
-    name, best, path = (
-        witness.run.frontier.name,
-        failure.case.optimal_cost or 0,
-        failure.case.solution.path or [],
-    )
-    taken = [choice.entry for choice in witness.choices]
-    for entry in taken:
-        if entry.place == failure.places[-1] and rank(entry) < paid.get(entry.number, 0) * 0.99:
-            words = f"gives the goal the rank {figure(rank(entry))} in `{name}`, though the path to it costs {figure(paid[entry.number])}. The rank leaves out some of the cost so far."
-            return Seen("ranks that leave out the cost so far", entry.step, words, entry.place)
-    least = dict(zip(path[1:], accumulate(witness.run.moves[a][b] for a, b in pairwise(path)), strict=True))
-    goal_ranks = [
-        rank(entry) / paid[entry.number]
-        for entry in taken
-        if entry.place == failure.places[-1] and paid.get(entry.number)
-    ]
-    for entry in (
-        witness.run.frontier.entries if all(same_cost(each, 1) for each in goal_ranks) else ()
-    ):  # or it has other units
-        if (
-            entry not in taken
-            and same_cost(paid.get(entry.number, -1), least.get(entry.place, -2))
-            and rank(entry) > best * 1.001
+    if not all(e.place in (read(e.value), read(selected(e.value, (0,)))) for e in frontier.entries):
+        return None
+    with contextlib.suppress(TypeError):
+        if all(each.entry.value == min(e.value for e in each.waiting) for each in choices) and not ranks_of(
+            witness
         ):
-            words = f"gives {witness.name(entry.place)} the rank {figure(rank(entry))} in `{name}`, more than the {figure(best)} that the best path through it costs in all. An estimate must never exceed the true cost."
-            return Seen("an overestimating heuristic", entry.step, words, entry.place)
+            entry = frontier.of("add")[-1]
+            words = f"adds entries to `{frontier.name}` with no cost in front, so they are taken in the order of the states themselves."
+            return Seen("costs ignored", entry.step, words, entry.place)
     return None
 
 
@@ -175,41 +166,63 @@ def _off_the_best_path(witness: Witness) -> Seen | None:
     return None
 
 
-def _not_offered(witness: Witness, here: object, there: object, least: float) -> Seen | None:
-    run = witness.run
+def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> Seen | None:
+    run, name = witness.run, witness.name(there)
+    choices = witness.choices if run.is_whole else witness.choices[:-1]
+    turn = next((each.take for each in reversed(choices) if each.entry.place == here), None)
+    if not turn or not run.frontier:
+        return None
     tests = [test for test in run.refusals_of(there) if witness.origin(test) == [here]]
+    known = [
+        e
+        for e in run.frontier.entries
+        if e.place == there and e.number < turn.number and e.number in witness.paid
+    ]
+    move = f"the move from {witness.name(here)} to {name}"
+    if not known:
+        is_seen = tests and there != witness.failure.places[-1]
+        return (
+            witness.turned_down(tests[-1], "a legal move is turned down", f"{move}, which is on a best path")
+            if is_seen
+            else None
+        )
+    bug, dearer = (
+        "a waiting state's cost never lowered",
+        figure(min(witness.paid[each.number] for each in known)),
+    )
+    if mark := _mark_on_push(witness, known[0]):
+        words = f"{witness.does(mark)} as soon as it is reached, at a cost of {dearer}. Then {move}, which gets there for {figure(least)}, is never used."
+        return Seen(bug, mark.step, words, there)
     if not tests:
         return None
-    if any(each.entry.place == there and each.take.number < tests[-1].number for each in witness.choices):
-        what = f"the cheapest way to {witness.name(there)}, because a dearer one was taken from the frontier first"
+    if any(each.entry.place == there and each.take.number < turn.number for each in choices):
+        what = f"the cheapest way to {name}, because a dearer one was taken from the frontier first"
         return witness.turned_down(tests[-1], "a state is closed too early", what)
-    move = f"the move from {witness.name(here)} to {witness.name(there)}"
-    known = [
-        witness.paid[e.number]
-        for e in (run.frontier.entries if run.frontier else ())
-        if e.place == there and e.number in witness.paid and e.number < tests[-1].number
-    ]
-    if not known:
-        is_end = there == witness.failure.places[-1]
-        return (
-            None
-            if is_end
-            else witness.turned_down(
-                tests[-1], "a legal move is turned down", f"{move}, which is on a best path"
-            )
-        )
-    what = (
-        f"{move}, which gets there for {figure(least)} where the way that it knows costs {figure(min(known))}"
+    return witness.turned_down(
+        tests[-1],
+        bug,
+        f"{move}, which gets there for {figure(least)} where the way that it knows costs {dearer}",
     )
-    return witness.turned_down(tests[-1], "a waiting state's cost never lowered", what)
+
+
+def _mark_on_push(witness: Witness, push: Event) -> Event | None:
+    """A record of visits that takes in a state with no cost beside it, in the expansion that first reaches it."""
+    run = witness.run
+    if any(each.order for each in run.figures):  # it has a table of costs, and may lower those in place
+        return None
+    records = [
+        each for each in run.searches if each is not run.frontier and each.kind in ("set", "list", "grid")
+    ]
+    for record in (each for each in records if not each.of("take") and 2 * each.score > push.stream.score):
+        for mark in record.of("add"):
+            if mark.place == push.place and witness.standing(mark.number) is witness.parents.get(push.number):
+                return mark
+    return None
 
 
 def _goal_on_push(witness: Witness) -> Seen | None:
     run, choices, (before, goal) = witness.run, witness.choices, witness.failure.places[-2:]
-    if (
-        not (choices and run.returned and choices[0].take.stream.is_ranked)
-        or choices[-1].entry.place != before
-    ):
+    if not (choices and run.returned and choices[0].take.stream.order) or choices[-1].entry.place != before:
         return None
     if witness.paid.get(choices[-1].entry.number, math.inf) >= (witness.failure.case.optimal_cost or 0):
         return None
@@ -217,7 +230,7 @@ def _goal_on_push(witness: Witness) -> Seen | None:
         (
             test.step
             for test in run.tests_of(goal)[::-1]
-            if test.number > choices[-1].take.number and test.more[1] is not False
+            if test.number > choices[-1].take.number and run.deciders[test.more][1] is not False
         ),
         run.returned["step"],
     )
@@ -227,35 +240,14 @@ def _goal_on_push(witness: Witness) -> Seen | None:
 
 def _left_waiting(witness: Witness, waiting: Event) -> Seen | None:
     last = next((each for each in witness.choices if each.entry.place == witness.failure.places[-1]), None)
-    words = f"takes the goal from `{waiting.stream.name}` while {witness.name(waiting.place)}, on a cheaper path, still waits there."
-    return Seen("a cheaper path is left waiting", last.take.step, words, waiting.place) if last else None
-
-
-def _rank(witness: Witness) -> Callable[[Event], float] | None:
-    """The number in each entry by which the least is always taken, if there is one."""
-    frontier, choices = witness.run.frontier, witness.choices
-    if not frontier or not frontier.is_ranked:
+    if not last:
         return None
-    inside = frontier.selector[0] if frontier.selector else None
-    for selector in selectors(frontier.entries[-1].value, 2):
-        if (
-            not selector
-            or inside is None
-            or selector[0] == inside
-            or (isinstance(inside, tuple) and selector[0] in range(*inside))
-        ):
-            continue
-        ranks = {entry.number: selected(entry.value, selector) for entry in frontier.entries}
-        if (
-            all(type(each) in (int, float) for each in ranks.values())
-            and len({*ranks.values()}) > 1
-            and all(
-                ranks[each.entry.number] == min(ranks[other.number] for other in each.waiting)
-                for each in choices
-            )
-        ):
-            return lambda entry, ranks=ranks: ranks[entry.number]  # type: ignore[misc]
-    return None
+    bug, name, ranks = "a cheaper path is left waiting", witness.name(waiting.place), ranks_of(witness)
+    if ranks:
+        words = f"ranks {name} at {figure(ranks[waiting.number])} and the goal at {figure(ranks[last.entry.number])}, so the goal is taken while {name}, on a cheaper path, still waits."
+        return Seen(bug, ranked_at(witness, ranks, waiting), words, waiting.place)
+    words = f"takes the goal from `{waiting.stream.name}` while {name}, on a cheaper path, still waits there."
+    return Seen(bug, last.take.step, words, waiting.place)
 
 
 def _names_a_dearer_step(witness: Witness) -> bool:

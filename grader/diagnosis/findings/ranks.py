@@ -1,0 +1,122 @@
+"""The figures by which a search chooses, set beside the true costs."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import reference
+from grader.diagnosis.watched import MOST_STATES, Event, selected, selectors
+from grader.diagnosis.witness import Seen, Witness
+from grader.solving.space import space_of
+from grader.words import figure
+from reference import same_cost
+
+Figures = dict[int, float]  # one for each entry of the frontier, by its event's number
+
+
+def ranks_of(witness: Witness) -> Figures | None:
+    """The figures by which the least is always taken, if there are any."""
+    frontier = witness.run.frontier
+    choices = [each for each in witness.choices if each.waiting[1:]]
+    for ranks in _candidates(witness) if frontier and frontier.order else ():
+        if (
+            all(type(each) in (int, float) for each in ranks.values())
+            and len({*ranks.values()}) > 1
+            and all(
+                ranks[each.entry.number] == min(ranks[other.number] for other in each.waiting)
+                for each in choices
+            )
+        ):
+            return ranks
+    return None
+
+
+def _candidates(witness: Witness) -> Iterator[Figures]:
+    """Each field of the entries, other than the state; and then each table that has a figure for every state."""
+    frontier = witness.run.frontier
+    assert frontier
+    inside = frontier.selector[0] if frontier.selector else None
+    state = range(*inside) if isinstance(inside, tuple) else [inside]
+    for selector in selectors(frontier.entries[-1].value, 2) if frontier.selector else ():
+        if selector and selector[0] not in state:
+            yield {entry.number: selected(entry.value, selector) for entry in frontier.entries}
+    for stream in witness.run.figures:
+        table = {witness.run.start: 0} | {event.place: event.more for event in stream.of("figure")}
+        if all(entry.place in table for entry in frontier.entries):
+            yield {entry.number: table[entry.place] for entry in frontier.entries}
+
+
+def worked_out(witness: Witness, figures: Figures, entry: Event) -> list[int]:
+    """The steps at which an entry's figure arose, in statements that give every entry its own."""
+    entries = [
+        each for each in entry.stream.of("add") if each.number in figures and each.number in witness.parents
+    ]
+    takes = [choice.take.number for choice in witness.choices]
+    found = []
+    for stream in witness.run.figures if entry in entries and entries[1:] else ():
+        given = {(bisect_left(takes, e.number), round(e.more, 6)): e for e in reversed(stream.events)}
+        sources = {
+            e.number: given.get((bisect_left(takes, e.number), round(figures[e.number], 6))) for e in entries
+        }
+        if all(sources.values()) and (source := sources[entry.number]):
+            found.append(source)
+    return [event.step for event in sorted(found, key=lambda event: event.number)]
+
+
+def ranked_at(witness: Witness, ranks: Figures, entry: Event) -> int:
+    """A function that returns the figure may be a good estimate, which another line then mistakes for a rank."""
+    steps = [step for step in worked_out(witness, ranks, entry) if witness.run.steps[step].kind != "Return"]
+    return steps[-1] if steps else entry.step
+
+
+def bad_ranks(witness: Witness) -> Seen | None:
+    ranks, paid, failure = ranks_of(witness), witness.paid, witness.failure
+    if not ranks or not witness.run.frontier or failure.exercise.counts_steps:
+        return None
+    entries = [each for each in witness.run.frontier.of("add") if paid.get(each.number)]
+    estimates = {each.number: ranks[each.number] - paid[each.number] for each in entries}
+    at_the_goal = [each for each in entries if each.place == failure.places[-1]]
+    for entry in at_the_goal:
+        if ranks[entry.number] < paid[entry.number] * 0.99:
+            words = f"gives the goal the rank {figure(ranks[entry.number])} in `{entry.stream.name}`, though the path to it costs {figure(paid[entry.number])}. The rank leaves out some of the cost so far."
+            step = ranked_at(witness, ranks, entry)
+            return Seen("ranks that leave out the cost so far", step, words, entry.place)
+    # Or else its ranks may be in other units, or have a wrong cost so far in them.
+    is_sum = all(same_cost(ranks[each.number], paid[each.number]) for each in at_the_goal)
+    if not is_sum or not (at_the_goal or any(worked_out(witness, paid, each) for each in entries[:1])):
+        return None
+    return _overestimate(witness, entries, ranks, estimates)
+
+
+def _overestimate(witness: Witness, entries: list[Event], ranks: Figures, estimates: Figures) -> Seen | None:
+    if len(witness.run.moves) >= MOST_STATES:
+        return None
+    space, best = space_of(witness.puzzle), witness.failure.case.optimal_cost or 0
+    to_go = dict(zip(space.states, space.costs_to_go, strict=True))
+    for entry in entries:
+        left, estimate = to_go.get(entry.place, math.inf), estimates[entry.number]
+        if same_cost(witness.paid[entry.number] + left, best) and estimate > left * 1.001 + 1e-6:
+            words = f"estimates {figure(estimate)} from {witness.name(entry.place)} to the goal, where the true cost is {figure(left)}. An estimate must never exceed the true cost."
+            step, *_ = [
+                *worked_out(witness, estimates, entry),
+                *worked_out(witness, ranks, entry),
+                entry.step,
+            ]
+            return Seen("an overestimating heuristic", step, words, entry.place)
+    return None
+
+
+def impossible_cost(witness: Witness) -> Seen | None:
+    """In a table that begins with the true costs of the first moves, and in which the lesser is looked for."""
+    run = witness.run
+    tables = [each for each in run.figures if each.order] if len(run.moves) < MOST_STATES else []
+    least = reference.costs_from(witness.puzzle) if tables else {}
+    for table in tables:
+        stored = [event for event in table.of("figure") if event.place in least and event.place != run.start]
+        if not stored or run.moves[run.start].get(stored[0].place) != stored[0].more:
+            continue
+        for event in stored:
+            if event.more < least[event.place] * 0.99:
+                words = f"sets `{table.name}` to {figure(event.more)} for {witness.name(event.place)}, though the cheapest path to it costs {figure(least[event.place])}."
+                return Seen("costs that leave out the cost so far", event.step, words, event.place)
+    return None

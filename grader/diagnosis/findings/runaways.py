@@ -1,0 +1,92 @@
+"""Why a search does not end."""
+
+from collections import Counter
+
+from grader.diagnosis.watched import MOST_STATES, Event, Stream
+from grader.diagnosis.witness import Seen, Witness
+
+MANY_IMPOSSIBLE = 12
+AGAIN = "states are searched again and again"
+
+
+def repeats(witness: Witness) -> Seen | None:
+    run = witness.run
+    ways_in = Counter(place for moves in run.moves.values() for place in moves)
+    for stream in sorted(
+        run.searches, key=lambda each: (each is not run.frontier, each is not run.recursion)
+    ):
+        entries = [event for event in run.accepted if event.stream is stream]
+        counts = Counter(event.place for event in entries if event.place in run.moves)
+        parents = witness.parents if stream is run.frontier else {}
+        moves = Counter((e.place, parents[e.number].place) for e in entries if e.number in parents)
+        # A right search may come upon a state once from each of its neighbours.
+        twice = {place for (place, _), count in moves.items() if count > 1 and counts[place] > 2}
+        for place, count in counts.most_common():
+            if count > ways_in[place] + 1 or place in twice:
+                return _why_again(witness, [event for event in entries if event.place == place])
+    return None
+
+
+def _why_again(witness: Witness, copies: list[Event]) -> Seen:
+    run, again, place = witness.run, copies[1], copies[1].place
+    words = f"{witness.does(again)} again and again: {len(copies)} times in {len(run.steps):,} steps."
+    name = witness.name(place)
+    others = [each for each in run.holders if each not in (run.frontier, run.recursion)]
+    records = [each for each in run.searches if each in others and 2 * each.score > run.searches[0].score]
+
+    def repeat(why: str = "") -> Seen:
+        return Seen(AGAIN, again.step, f"{words} {why}".strip(), place)
+
+    def cause(step: int, what: str) -> Seen:
+        return Seen(AGAIN, step, f"{what} Line {witness.line(again.step)} {words}", place)
+
+    if step := _idle_continue(witness, copies[-1]):
+        loop = run.steps[step].loop or (0,)
+        return cause(step, f"goes on with only the loop on line {loop[0]}, so {name} is not skipped.")
+    for record in sorted(records, key=lambda each: each.kind == "list"):
+        events = [event for event in record.events if event.place == place]
+        if record.kind in ("set", "dict") and len(events) > 1 and not record.of("take"):
+            return repeat(
+                f"`{record.name}` holds it {len(events)} times, as objects that are not equal. Give their class `__eq__` and `__hash__`."
+            )
+        if unmarked := next((event for event in events if event.op == "take"), None):
+            return cause(unmarked.step, f"takes {name} out of `{record.name}`, so it counts as new.")
+        if not events or again.stream is not run.frontier:
+            continue
+        if copies[-1].number < events[0].number or copies[-1].step <= events[0].step + 2:
+            return cause(
+                events[0].step, f"puts {name} in `{record.name}` only once copies of it are waiting."
+            )
+        return repeat(f"It was in `{record.name}` by then, which did not stop it.")
+    is_unrecorded = not records and not any(map(_grows, others))
+    return repeat("Nothing was seen to record the states that have been visited." * is_unrecorded)
+
+
+def _idle_continue(witness: Witness, add: Event) -> int | None:
+    """A `continue` that followed a test of this state, in a loop that ended before the state was added all the same."""
+    steps, parent = witness.run.steps, witness.parents.get(add.number)
+    tests = (test for test in witness.run.tests_of(add.place) if witness.standing(test.number) is parent)
+    for step in (test.step + 1 for test in tests if test.number < add.number):
+        if (
+            steps[step].kind == "Continue"
+            and steps[step].loop
+            and not steps[step].shares_its_loop_with(steps[add.step])
+        ):
+            return step
+    return None
+
+
+def _grows(stream: Stream) -> bool:
+    return sum(event.op == "add" for event in stream.events) > 8
+
+
+def impossible_states(witness: Witness) -> Seen | None:
+    run = witness.run
+    for stream in run.searches if len(run.moves) < MOST_STATES else ():
+        strays = [event for event in stream.entries if event.place not in run.moves]
+        if len({event.place for event in strays}) >= MANY_IMPOSSIBLE + 3 * len(
+            {event.place for event in stream.entries} & run.moves.keys()
+        ):
+            words = f"{witness.does(strays[0])}, which cannot be reached, and the search goes on to {len(strays) - 1} more like it."
+            return Seen("states outside the puzzle", strays[0].step, words, strays[0].place)
+    return None
