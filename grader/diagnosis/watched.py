@@ -15,6 +15,7 @@ from grader.puzzle.values import from_json
 
 MOST_STATES = 3000  # whose moves are looked up
 SAMPLE = 30  # of a stream's values decide how it is read
+FEW_READINGS = 6
 Selector = tuple[Any, ...]
 
 
@@ -100,15 +101,19 @@ class Watched:
         streams = [each for each in self.holders if each.kind != "calls" or each.is_recursive]
         streams = sorted(streams, key=lambda each: -len(each.log))[:60]
         starts: dict[object, Any] = {}  # how the solver writes the start, in each shape that it gives states
+        settled: dict[object, list[Reading]] = {}  # for a shape that one reading has made good sense of
 
         def readings(example: Any) -> list[Reading]:
-            return self.puzzle.readings(starts.get(_shape(example), example), self._form)
+            every = self.puzzle.readings(starts.get(_shape(example), example), self._form)
+            return settled.get(_shape(example), every) if len(every) > FEW_READINGS else every
 
         for stream in sorted(streams, key=lambda each: each.log[0]):
             self._read(stream, readings, self._coherence)
             if stream.entries and stream.entries[0].place == self.start:
                 example = selected(stream.entries[0].value, stream.selector)
                 starts.setdefault(_shape(example), example)
+                if stream.reading and stream.score > FEW_READINGS:
+                    settled.setdefault(_shape(example), [stream.reading])
         return sorted(filter(self._is_a_search, streams), key=lambda each: -each.score)
 
     def _is_a_search(self, stream: Stream) -> bool:
@@ -120,7 +125,8 @@ class Watched:
             and _is_sorted(places)
         ):
             return False  # a table that is filled in advance
-        return self.start in places[:2] or stream.score >= max(5, len({*places[:SAMPLE]}) * 0.8)
+        is_coherent = stream.score >= max(5, len({*places[:SAMPLE]}) * 0.8)
+        return self.start in places[:2] or (is_coherent and not {*places} <= self.moves[self.start].keys())
 
     def _coherence(self, places: list[Place]) -> int:
         offered, found = {self.start, *self.moves[self.start]}, set()
@@ -149,6 +155,10 @@ class Watched:
             for index, reading in enumerate(readings(parts[0])):
                 if best >= len(distinct) - 1.1 * bool(index):
                     break  # no other can do better
+                if index > FEW_READINGS and score([reading(part) for part in distinct[:4]]) < len(
+                    distinct[:3]
+                ):
+                    continue  # most of the many can be ruled out at a glance
                 found = score([reading(part) for part in distinct])
                 # A less likely reading must do clearly better.
                 if (merit := weight * (found - 1.1 * bool(index and found > 1) - 0.1 * bool(index))) > best:
@@ -182,7 +192,7 @@ class Watched:
 
     def tests_of(self, place: Place) -> list[Event]:
         """The conditions that looked at a state."""
-        return [event for event in self._tests if event.place == place]
+        return self._tests_by_place.get(place, [])
 
     def refusals_of(self, place: Place) -> list[Event]:
         """The conditions that may have kept a state out: they are put to new states, and none got in on that outcome."""
@@ -232,6 +242,13 @@ class Watched:
         for stream in streams:
             self._read(stream, lambda _: known, lambda places: len(near.intersection(places)))
         return streams
+
+    @cached_property
+    def _tests_by_place(self) -> dict[Place, list[Event]]:
+        found: dict[Place, list[Event]] = {}
+        for test in self._tests:
+            found.setdefault(test.place, []).append(test)
+        return found
 
     @cached_property
     def _tests(self) -> list[Event]:

@@ -70,14 +70,16 @@ class Solver:
                 sandboxes.close()
         return judgement
 
-    def traced(self, sandboxes: Sandboxes, case: Case) -> bytes:
+    def traced(self, sandboxes: Sandboxes, case: Case, most_steps: int) -> bytes:
         """The JSON of a trace, or else nothing. It has no part in any verdict."""
         exercise, depth = self._exercise, recursion_depth(case)
         program = self._with_skips()
         oracle = Exploration(case.puzzle).reply if exercise.call.has_problem else None
         text = case.puzzle.as_input() if exercise.call.is_program else None
         with sandboxes.get(exercise.packages, ()).session(program, depth, TRACE_SECONDS) as session:
-            facts = session.trace(_request(exercise, case), text, Clock(TRACE_SECONDS, TRACE_SECONDS), oracle)
+            facts = session.trace(
+                _request(exercise, case), text, most_steps, Clock(TRACE_SECONDS, TRACE_SECONDS), oracle
+            )
         return facts.data if facts.ending is Ending.ANSWERED else b""
 
     def printed(self) -> str:

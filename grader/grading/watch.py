@@ -17,7 +17,8 @@ from grader.model.exercise import Case, Exercise
 from grader.model.judgement import Finding, Judgement
 from grader.sandbox.box import Sandboxes
 
-SMALL_CASE = 100  # states. A search of more may outlast the trace
+MOST_STEPS, RUNAWAY_STEPS = 4000, 2500  # more would hold up a self-check
+SMALL_CASE = 64  # states. A search of more may outlast the trace
 
 
 class Sighting(NamedTuple):
@@ -43,10 +44,13 @@ def watched(
     for case in cases:
         # The solver can send any trace that it likes, and none may cost the class its grades.
         with contextlib.suppress(Exception):
-            if not (data := solver.traced(sandboxes, case)):
+            failure = Failure(exercise, case, judgements[case])
+            if not (
+                data := solver.traced(sandboxes, case, RUNAWAY_STEPS if failure.is_a_runaway else MOST_STEPS)
+            ):
                 break
             trace = json.loads(data)
-            witness = Witness(Failure(exercise, case, judgements[case]), Watched(exercise, case, trace))
+            witness = Witness(failure, Watched(exercise, case, trace))
             seen = seen_in(witness, bugs_shown(exercise, judgements).get(case))
             finding = _finding(witness, seen, solver.program.files) if seen else None
             replay = (
@@ -57,7 +61,7 @@ def watched(
             if finding:
                 return Sighting(case, finding, replay)
             first = first or Sighting(case, None, replay)
-            if witness.failure.is_a_runaway:  # another would take as long, and show no more
+            if failure.is_a_runaway:  # another would take as long, and show no more
                 break
     return first
 

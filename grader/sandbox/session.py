@@ -51,10 +51,15 @@ class Session:
         """`oracle` replies to questions that the worker asks in the middle of the call."""
         return self._exchange(wire.frame(wire.CALL, request.body), clock, request.answer_bytes, oracle)
 
-    def trace(self, request: Request, input_text: str | None, clock: Clock, oracle: Oracle | None) -> Facts:
+    def trace(
+        self, request: Request, input_text: str | None, most_steps: int, clock: Clock, oracle: Oracle | None
+    ) -> Facts:
         """Load the program and call it, or run it whole on some input. The answer is what the tracer saw."""
         return self._exchange(
-            wire.frame(wire.TRACE, marshal.dumps((request.body, input_text))), clock, TRACE_BYTES, oracle
+            wire.frame(wire.TRACE, marshal.dumps((request.body, input_text, most_steps))),
+            clock,
+            TRACE_BYTES,
+            oracle,
         )
 
     def execute(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from grader.diagnosis.answer_bugs import JUMPS
 from grader.diagnosis.bugs import Bug
 from grader.diagnosis.watched import Event
 from grader.diagnosis.witness import Seen, Witness
@@ -58,7 +59,8 @@ def illegal_move(witness: Witness) -> Seen | None:
         f"an illegal move: {failure.judgement.detail}",
         f"{witness.does(event)}, though that move {why}.",
     )
-    for test in run.tests_of(event.place):
+    is_no_state = event.place not in run.moves and failure.judgement.detail not in JUMPS
+    for test in run.tests_of(event.place) if is_no_state else ():
         if run.steps[test.step] in run.guards and here in witness.trail_before(test)[-2:]:
             seen = witness.decided(test, bug, f"lets {witness.name(event.place)} through")
             return seen._replace(words=f"{seen.words} Line {witness.line(event.step)} {done}")

@@ -13,17 +13,12 @@ CUT_SHORT = "a loop over the moves is left too soon"
 
 def gave_up(witness: Witness) -> Seen | None:
     run, path = witness.run, witness.failure.case.solution.path or []
-    if (
-        not run.searches
-        and (tests := run.tests_of(run.start))
-        and len(run.steps) - tests[-1].step < 5
-        and run.is_whole
-    ):
-        return witness.turned_down(
-            tests[-1], "the start is turned down", f"the start itself, {witness.name(run.start)}"
-        )
+    tests = run.tests_of(run.start)
+    if tests and run.is_whole and len(run.steps) - tests[-1].step < 5 and not _moves_made(witness):
+        what = f"the start itself, {witness.name(run.start)}"
+        return witness.turned_down(tests[-1], "the start is turned down", what)
     kept: dict[Place, Event] = {}
-    for event in run.accepted:
+    for event in sorted([*run.accepted, *_dead_ends(witness)], key=lambda event: event.number):
         if event.place == run.start or any(event.place in run.moves.get(place, ()) for place in kept):
             kept.setdefault(event.place, event)
     if (
@@ -35,7 +30,9 @@ def gave_up(witness: Witness) -> Seen | None:
     if path[-1] in kept:
         own = selected(kept[path[-1]].value, kept[path[-1]].stream.selector)
         as_written = f" which it writes as {written(own)}," * (
-            isinstance(own, tuple) and own[::-1] == path[-1] != own
+            isinstance(own, tuple)
+            and own[::-1] == path[-1] != own
+            and not witness.failure.exercise.call.module
         )
         words = f'comes to the goal, {witness.name(path[-1])},{as_written} yet the answer is "no solution".'
         if run.returned and not witness.failure.exercise.call.module:
@@ -50,13 +47,30 @@ def gave_up(witness: Witness) -> Seen | None:
     return _refusal(witness, here, there)
 
 
+def _dead_ends(witness: Witness) -> list[Event]:
+    """Recursive calls that went no deeper, but did look for a way on."""
+    run = witness.run
+    return [
+        call
+        for call in (run.recursion.entries if run.recursion else ())
+        if any(
+            witness.standing(test.number) is call
+            for place in run.moves.get(call.place, ())
+            for test in run.tests_of(place)
+        )
+    ]
+
+
 def _refusal(witness: Witness, here: Place, there: Place) -> Seen | None:
     run = witness.run
     move = f"{witness.name(there)}, which is new and a legal move from {witness.name(here)}"
     beside = {place for place, moves in run.moves.items() if there in moves}
+    # Of a state that it was called on, a recursion can only have turned it down within that call.
+    calls = [call for call in run.recursion.entries if call.place == there] if run.recursion else []
     if tests := [
         test
         for test in run.refusals_of(there)
+        if not calls or witness.standing(test.number) in calls
         if not witness.parents or beside & {*witness.trail_before(test)[-2:]}
     ]:
         return witness.turned_down(tests[-1], "a legal move is turned down", move)

@@ -57,7 +57,8 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
             return cause(
                 events[0].step, f"puts {name} in `{record.name}` only once copies of it are waiting."
             )
-        return repeat(f"It was in `{record.name}` by then, which did not stop it.")
+        if any(condition.endswith(f" in {record.name}") for condition, _, _ in run.deciders):
+            return repeat(f"It was in `{record.name}` by then, which did not stop it.")
     is_unrecorded = not records and not any(map(_grows, others))
     return repeat("Nothing was seen to record the states that have been visited." * is_unrecorded)
 
@@ -65,6 +66,8 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
 def _idle_continue(witness: Witness, add: Event) -> int | None:
     """A `continue` that followed a test of this state, in a loop that ended before the state was added all the same."""
     steps, parent = witness.run.steps, witness.parents.get(add.number)
+    if not any(each.kind == "Continue" for each in steps):
+        return None
     tests = (test for test in witness.run.tests_of(add.place) if witness.standing(test.number) is parent)
     for step in (test.step + 1 for test in tests if test.number < add.number):
         if (

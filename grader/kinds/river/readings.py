@@ -1,6 +1,6 @@
 """Solvers write a river's states in many ways. Each field is read by how far it is from what it was at the start."""
 
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice, product
 from typing import Any
 
@@ -10,7 +10,8 @@ MOST_FIELDS, MOST_READINGS = 14, 150
 
 
 def readings(start: Any, travellers: dict[str, int]) -> list[Reading]:
-    fields = _fields(start, travellers)
+    kinds = tuple(travellers)
+    fields = _fields(start, kinds)
     if not len(travellers) <= len(fields) <= MOST_FIELDS:
         return []
 
@@ -28,22 +29,21 @@ def readings(start: Any, travellers: dict[str, int]) -> list[Reading]:
     )
     # The boat may have no field of its own, where one traveller always rows.
     every = ((*order, boat) for order in orders for boat in sorted(able_to_count(1), key=order.__contains__))
-    return [partial(_read, fields, positions, travellers) for positions in islice(every, MOST_READINGS)]
+    return [partial(_read, fields, positions, kinds) for positions in islice(every, MOST_READINGS)]
 
 
-def _fields(value: Any, travellers: dict[str, int]) -> list[Any]:
+@lru_cache(maxsize=1024)
+def _fields(value: Any, kinds: tuple[str, ...]) -> list[Any]:
     """A set of names has a field for each kind."""
     if isinstance(value, frozenset):
-        return [int(kind in value) for kind in travellers]
+        return [int(kind in value) for kind in kinds]
     return (
-        [field for item in value for field in _fields(item, travellers)]
-        if isinstance(value, tuple)
-        else [value]
+        [field for item in value for field in _fields(item, kinds)] if isinstance(value, tuple) else [value]
     )
 
 
-def _read(start: list[Any], positions: tuple[int, ...], travellers: dict[str, int], value: Any) -> Place:
-    fields = _fields(value, travellers)
+def _read(start: list[Any], positions: tuple[int, ...], kinds: tuple[str, ...], value: Any) -> Place:
+    fields = _fields(value, kinds)
     if len(fields) != len(start):
         return None
     pairs = [(start[at], fields[at]) for at in positions]

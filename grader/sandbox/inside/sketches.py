@@ -1,10 +1,10 @@
 """A solver's values, made small and plain enough to send in a trace."""
 
 import contextlib
-import marshal
 import reprlib
 from collections import deque
 from collections.abc import Iterable
+from marshal import dumps
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -19,24 +19,32 @@ class Sketchbook:
     """Numbers the sketches, so that each is made, sent and read only once."""
 
     def __init__(self) -> None:
-        self.numbers: dict[Any, int] = {None: 0}
+        self.sketches: list[Any] = [None]
+        self._numbers = {dumps(None, 2): 0}  # by their bytes, since 1 and True are equal
         self._of_plain: dict[bytes, int] = {}
 
     def number(self, value: Any, depth: int = 5) -> int:
         try:
-            key = marshal.dumps((value, depth), 2)
+            key = dumps((value, depth), 2)
         except ValueError:  # it holds an object
-            return self.numbers.setdefault(sketch(value, depth), len(self.numbers))
+            return self._add(sketch(value, depth))
         if key not in self._of_plain:
-            self._of_plain[key] = self.numbers.setdefault(sketch(value, depth), len(self.numbers))
+            self._of_plain[key] = self._add(sketch(value, depth))
         return self._of_plain[key]
+
+    def _add(self, drawn: Any) -> int:
+        if (number := self._numbers.setdefault(dumps(drawn, 2), len(self.sketches))) == len(self.sketches):
+            self.sketches.append(drawn)
+        return number
 
 
 def sketch(value: Any, depth: int) -> Any:
     """Plain, hashable data. An object is its fields, but for its parent; a path is its two ends; all else is None."""
     kind = type(value)
-    if kind is int or kind is bool or isinstance(value, float):
+    if kind is int or kind is bool:
         return value if abs(value) < LARGE else None
+    if isinstance(value, float):
+        return float(value) if abs(value) < LARGE else None
     if isinstance(value, str):
         return str.__str__(value) if len(value) < 200 else None
     if not depth or value is None or value is UNKNOWN:

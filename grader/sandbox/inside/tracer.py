@@ -16,7 +16,6 @@ from grader.sandbox.inside.problem import Problem
 from grader.sandbox.inside.sketches import CONTAINERS, Sketchbook, fields_of, in_words, sketch, without_bulk
 from grader.sandbox.inside.student import Student
 
-MOST_STEPS = 4000
 MOST_ENTRIES = 2000  # in a container that is watched
 COMPARISONS = {"<lambda>", "__eq__", "__hash__", "__lt__", "__gt__"}  # they would use up the steps
 SHORT_METHOD = 5  # lines; what such a one adds to a container is its caller's doing
@@ -38,12 +37,12 @@ class _Container:
 
 
 class Tracer:
-    def __init__(self, student: Student, on_full: Callable[[dict[str, Any]], None]) -> None:
-        self._student, self._on_full = student, on_full
+    def __init__(self, student: Student, most_steps: int, on_full: Callable[[dict[str, Any]], None]) -> None:
+        self._student, self._most_steps, self._on_full = student, most_steps, on_full
         self._statements: dict[Heading, int] = {}
         self._steps: list[int] = []  # each one's statement
         self._streams: dict[object, _Stream] = {}
-        self._sketches, self._numbers = Sketchbook(), count()
+        self._sketchbook, self._numbers = Sketchbook(), count()
         self._deciders: dict[object, int] = {}
         self._containers: dict[int, _Container] = {}
         self._frames: list[_Frame] = []
@@ -68,7 +67,7 @@ class Tracer:
             "statements": [(self._student.name_of(each.path), *each.outline) for each in self._statements],
             "steps": self._steps,
             "streams": [vars(each) for each in self._streams.values()],
-            "sketches": list(self._sketches.numbers),
+            "sketches": self._sketchbook.sketches,
             "deciders": list(self._deciders),
             "is_whole": is_whole,
             "returned": self._returned if is_whole else None,
@@ -77,7 +76,7 @@ class Tracer:
 
     def _note(self, stream: _Stream, step: int, op: str, value: Any, more: Any, depth: int = 5) -> int:
         stream.log.append(
-            (number := next(self._numbers), step, op, self._sketches.number(value, depth), more)
+            (number := next(self._numbers), step, op, self._sketchbook.number(value, depth), more)
         )
         return number
 
@@ -130,7 +129,7 @@ class Tracer:
         return self._follow
 
     def _begin(self, own: "_Frame", statement: Heading) -> None:
-        if len(self._steps) >= MOST_STEPS:
+        if len(self._steps) >= self._most_steps:
             self._on_full(self._trace(is_whole=False))
         frame, variables = own.frame, own.frame.f_locals
         own.step, own.statement, own.watching = len(self._steps), statement, []

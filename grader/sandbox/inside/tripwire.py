@@ -57,9 +57,14 @@ class _Open:
 
 
 def _trip() -> None:
-    global _reads_left
     if _reads_left:
-        _reads_left = 0
+        give_up()
+
+
+def give_up() -> None:
+    """This process will not be used again, so its modules may go back to full speed."""
+    global _reads_left
+    _reads_left = 0
 
 
 def _caller_is_ours() -> bool:

@@ -159,16 +159,17 @@ class Worker:
             arguments[problem_at] = Problem(start, self._look_up if self._replies else self._ask)
         return [arguments, *rest]
 
-    def _trace(self, request: bytes, input_text: str | None) -> None:
+    def _trace(self, request: bytes, input_text: str | None, most_steps: int) -> None:
         """`input_text` is for a whole program."""
 
         def finish(trace: dict[str, Any]) -> None:
             self._channel.send(wire.ANSWER, plain.encode(trace))
             os._exit(0)  # no exception would get past a solver's own `except`
 
+        tripwire.give_up()
         arguments, *_, most_items, depth = self._unpacked(request)
         sys.setrecursionlimit(depth)
-        tracer = Tracer(self._student, finish)
+        tracer = Tracer(self._student, most_steps, finish)
         if input_text is not None:
             sys.stdin = io.TextIOWrapper(io.BytesIO(input_text.encode()))
             finish(tracer.run(self._student.run_as_main))
