@@ -12,7 +12,11 @@ from helpers import EXERCISES, GRADER, RIGHT, ROOT, THREE, grader, solver
 BUGGY = Path(__file__).with_name("buggy")
 # The bugs that may be found in each folder's solvers.
 TRUE_FINDINGS = {
-    "swapped": ["rows and columns swapped", "a legal move is turned down"],
+    "swapped": [
+        "rows and columns swapped",
+        "the goal is reached, but not reported",
+        "a legal move is turned down",
+    ],
     "reversed": ["path reversed"],
     "end_left_out": ["start left out", "goal left out"],
     "visit_order": ["visit order or dead ends returned"],

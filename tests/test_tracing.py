@@ -255,11 +255,45 @@ def findings(course, source, old, new):
         ),
         (
             NODES,
-            {"cases": ROOMS[2:]},
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
             " and (y, x) not in seen:",
             ":\n                for old in seen[:9]:\n                    if old == (y, x):\n                        continue",
             17,
             "goes on with only the loop on line 15",
+        ),
+        (
+            NODES,
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
+            "not fringe.empty()",
+            "fringe",
+            9,
+            "empty queue",
+        ),
+        (
+            STRINGS,
+            {"cases": ROOMS[2:], "answer": "moves", "limits": {"seconds": 0.1}},
+            "seen.add((r, c))",
+            "pass",
+            6,
+            "always empty",
+        ),
+        (
+            TABLE.replace("routes[node] = routes[here] + [node]", "pass"),
+            DETOUR
+            | {
+                "cases": [
+                    {
+                        "edges": [["s", "a"], ["s", "b"], ["a", "g"], ["b", "g", 5]],
+                        "directed": True,
+                        "start": "s",
+                        "goal": "g",
+                    }
+                ]
+            },
+            "            if node not in best or",
+            "            routes[node] = routes[here] + [node]\n            if node not in best or",
+            7,
+            "again for 'g'",
         ),
         (TUPLES, {}, "while todo:", "while True:", 5, "This puzzle has no solution"),
     ],

@@ -41,10 +41,7 @@ def _with_goal(failure: Failure) -> list[Place]:
 
 class VisitOrder(Bug):
     name = "visit order or dead ends returned"
-    hint = (
-        "The answer lists states that the search explored, dead ends included, so one does not lead to the next. "
-        "A path has only the states on the way to the goal."
-    )
+    hint = "The answer has states that are not on the way to the goal, such as dead ends, so one does not lead to the next."
     tasks = ("any", "optimal")
     is_in_the_answer = is_built_wrongly = True
 
@@ -139,6 +136,7 @@ IN_ANY_ANSWER: list[Bug] = [
         "Your path is right, but that it lists a state twice in a row.",
         spoil=None,
         mend=lambda failure: [place for place, _ in groupby(failure.places)],
+        is_built_wrongly=True,
     ),
     VisitOrder(),
     NoWayOut(),

@@ -129,7 +129,9 @@ class SpoiltAnswer(Bug):
         hint: str,
         spoil: Callable[[list[Place]], list[Place]] | None,
         mend: Callable[[Failure], list[Place]],
+        is_built_wrongly: bool = False,
     ) -> None:
+        self.is_built_wrongly = is_built_wrongly
         self.name, self.hint, self._spoil, self._mend = name, hint, spoil, mend
 
     def fits(self, failure: Failure) -> bool:

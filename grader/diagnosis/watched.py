@@ -22,10 +22,10 @@ Selector = tuple[Any, ...]
 class Event(NamedTuple):
     number: int
     step: int
-    op: str  # has, add or take, for a container; call or return; test; or figure
+    op: str  # has, add or take, for a container; call or return; test, lookup, figure or store
     stream: "Stream"
     value: Any
-    more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; the figure
+    more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; a size; the figure
     place: Place = None  # None if it holds none
 
 
@@ -42,7 +42,7 @@ class Statement(NamedTuple):
 
 @dataclass(eq=False)
 class Stream:
-    """A container, a grid, a function's calls, a tested expression, or the figures that a statement works out."""
+    """A container, a grid, a function's calls, or what one expression or statement has in hand."""
 
     name: str
     kind: str
@@ -91,9 +91,8 @@ class Watched:
         self.is_whole, self.returned, self.raised = trace["is_whole"], trace["returned"], trace["raised"]
         sketches, self.deciders = list(from_json(trace["sketches"])), trace["deciders"]
         streams = [Stream(**each, sketches=sketches) for each in trace["streams"] if each["log"]]
-        self._tested = [each for each in streams if each.kind in ("tested", "computed")]
-        self._figures = [each for each in streams if each.kind == "figure"]
-        self.holders = [each for each in streams if each.log[0][2] not in ("test", "figure")]
+        self._streams = streams
+        self.holders = [each for each in streams if each.log[0][2] in ("has", "add", "take", "call")]
         self.searches = self._searches()
 
     def _searches(self) -> list[Stream]:
@@ -167,6 +166,9 @@ class Watched:
 
     @cached_property
     def recursion(self) -> Stream | None:
+        """Calls that make the moves. Beside a list that is more than a stack, they only stand for a loop."""
+        if any(each.kind in ("list", "deque") and _takes_out_of_turn(each) for each in self.searches):
+            return None
         return next((each for each in self.searches if each.kind == "calls"), None)
 
     @cached_property
@@ -222,7 +224,19 @@ class Watched:
     @cached_property
     def figures(self) -> list[Stream]:
         """An event's place, if any, is the key under which its figure was stored."""
-        return self._read_like_the_search(self._figures)
+        return self._of_kind("figure")
+
+    @cached_property
+    def stores(self) -> list[Stream]:
+        """Of anything but a number, under a key."""
+        return self._of_kind("store")
+
+    @cached_property
+    def lookups(self) -> list[Stream]:
+        return self._of_kind("lookup")
+
+    def _of_kind(self, *kinds: str) -> list[Stream]:
+        return self._read_like_the_search([each for each in self._streams if each.kind in kinds])
 
     @cached_property
     def lesser_lists(self) -> list[Stream]:
@@ -237,7 +251,7 @@ class Watched:
 
     def _read_like_the_search(self, streams: list[Stream]) -> list[Stream]:
         known = list(dict.fromkeys(each.reading for each in self.searches if each.reading))
-        known = known or self.puzzle.readings(self.start, self._form)[:1]
+        known += self.puzzle.readings(self.start, self._form)[:1]
         near = self._kept.union(*(self.moves.get(place, ()) for place in self._kept))
         for stream in streams:
             self._read(stream, lambda _: known, lambda places: len(near.intersection(places)))
@@ -253,7 +267,7 @@ class Watched:
     @cached_property
     def _tests(self) -> list[Event]:
         kept, tests = self._kept, []
-        for stream in (each for each in self._read_like_the_search(self._tested) if each.reading):
+        for stream in (each for each in self._of_kind("tested", "computed") if each.reading):
             places = {event.place for event in stream.events}
             # A variable for the state in hand meets most states. One for the goal, or for a direction, does not.
             is_the_goal = len(places) == 1 and all(
@@ -294,6 +308,16 @@ def selected(value: Any, selector: Selector) -> Any:
                 else None
             )
     return value
+
+
+def _takes_out_of_turn(stream: Stream) -> bool:
+    held: list[Place] = []
+    for event in stream.of("has", "add", "take"):
+        if event.op != "take":
+            held.append(event.place)
+        elif held and held.pop() != event.place:
+            return True
+    return False
 
 
 def _shape(value: Any) -> tuple[type, ...]:

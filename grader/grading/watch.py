@@ -17,8 +17,9 @@ from grader.model.exercise import Case, Exercise
 from grader.model.judgement import Finding, Judgement
 from grader.sandbox.box import Sandboxes
 
-MOST_STEPS, RUNAWAY_STEPS = 4000, 2500  # more would hold up a self-check
-SMALL_CASE = 64  # states. A search of more may outlast the trace
+MOST_STEPS = 4000  # more would hold up a self-check
+RUNAWAY_STEPS = 2000, 6000  # most repeat themselves soon
+SMALL_CASE = 100  # states. A search of more may outlast the trace
 
 
 class Sighting(NamedTuple):
@@ -40,14 +41,16 @@ def watched(
     with_replay: bool,
 ) -> Sighting | None:
     """Tries the cases in turn, until one shows something. None of them may be hidden."""
+    failures = [Failure(exercise, case, judgements[case]) for case in cases]
+    attempts = [(each, MOST_STEPS) for each in failures]
+    if failures and failures[0].is_a_runaway:
+        attempts = [(failures[0], steps) for steps in RUNAWAY_STEPS]
     first = None
-    for case in cases:
+    for failure, steps in attempts:
+        case = failure.case
         # The solver can send any trace that it likes, and none may cost the class its grades.
         with contextlib.suppress(Exception):
-            failure = Failure(exercise, case, judgements[case])
-            if not (
-                data := solver.traced(sandboxes, case, RUNAWAY_STEPS if failure.is_a_runaway else MOST_STEPS)
-            ):
+            if not (data := solver.traced(sandboxes, case, steps)):
                 break
             trace = json.loads(data)
             witness = Witness(failure, Watched(exercise, case, trace))
@@ -61,8 +64,6 @@ def watched(
             if finding:
                 return Sighting(case, finding, replay)
             first = first or Sighting(case, None, replay)
-            if failure.is_a_runaway:  # another would take as long, and show no more
-                break
     return first
 
 

@@ -11,6 +11,8 @@ def seen_in(witness: Witness, bug: Bug | None) -> Seen | None:
     cause = failure.judgement.cause
     if failure.is_a_runaway:
         return runaways.repeats(witness) or runaways.impossible_states(witness)
+    if cause == "asleep":
+        return crashes.waits(witness)
     if failure.verdict == "crash":
         return crashes.crash(witness)
     if cause == "strategy":

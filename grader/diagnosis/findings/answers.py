@@ -78,7 +78,7 @@ def left_in_the_path(witness: Witness) -> Seen | None:
     run, pair = witness.run, _bad_pair(witness)
     if (
         not (run.returned and pair and witness.parents)
-        or not {*pair} <= {event.place for event in run.accepted} <= run.moves.keys()
+        or not {pair[0]} <= {event.place for event in run.accepted} <= run.moves.keys()
     ):
         return None
     words = f"an answer in which {witness.name(pair[1])} follows {witness.name(pair[0])}, though the search never moved from one to the other."

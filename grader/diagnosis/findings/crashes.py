@@ -1,10 +1,18 @@
-"""What a solver had in hand when it crashed."""
+"""What a solver had in hand when it crashed, or came to wait for ever."""
 
 from grader.diagnosis.findings.refusals import gave_up
 from grader.diagnosis.witness import Seen, Witness
 from grader.words import counted, listed, nearest
 
 ON_RUNNING_OUT = ("IndexError", "KeyError", "TypeError", "AttributeError", "ValueError", "Empty")
+
+
+def waits(witness: Witness) -> Seen | None:
+    raised = witness.run.raised
+    if not raised or raised["type"] != "Empty":
+        return None
+    words = "waits for ever on an empty queue. A `Queue` counts as true even then, so ask it `.empty()`."
+    return Seen("a wait on an empty queue", raised["step"], words)
 
 
 def crash(witness: Witness) -> Seen | None:

@@ -33,6 +33,7 @@ def dearer(witness: Witness) -> Seen | None:
         return Seen("depth-first where the shortest is asked", run.recursion.entries[1].step, words)
     return (
         impossible_cost(witness)
+        or _way_overwritten(witness)
         or _by_position(witness)
         or _by_levels(witness)
         or _by_name(witness)
@@ -79,6 +80,23 @@ def breach(witness: Witness) -> Seen | None:
                 )
             )
     return _by_position(witness)
+
+
+def _way_overwritten(witness: Witness) -> Seen | None:
+    """The search came to the goal by a best path, and the answer leaves that path at a state that was stored twice."""
+    answer, best = witness.failure.places, witness.failure.case.optimal_cost or 0
+    arrival = next((each.entry for each in witness.choices if each.entry.place == answer[-1]), None)
+    if not arrival or not same_cost(witness.paid.get(arrival.number, -1), best):
+        return None
+    trail = [*witness.trail_before(arrival), arrival.place]
+    pairs = zip(pairwise(reversed(trail)), pairwise(reversed(answer)), strict=False)
+    place, instead = next((own for searched, own in pairs if searched != own), (None, None))
+    for stream in witness.run.stores:
+        for store in [event for event in stream.of("store") if event.place == place][1:]:
+            if witness.origin(store) == [instead]:
+                words = f"sets `{stream.name}` again for {witness.name(place)}, when a dearer way reaches it from {witness.name(instead)}. The answer follows that one."
+                return Seen("a better way overwritten", store.step, words, place)
+    return None
 
 
 def _by_position(witness: Witness) -> Seen | None:

@@ -77,7 +77,8 @@ def bad_ranks(witness: Witness) -> Seen | None:
     estimates = {each.number: ranks[each.number] - paid[each.number] for each in entries}
     at_the_goal = [each for each in entries if each.place == failure.places[-1]]
     for entry in at_the_goal:
-        if ranks[entry.number] < paid[entry.number] * 0.99:
+        # Where all steps cost the same, to leave out the last one changes no order.
+        if ranks[entry.number] < (paid[entry.number] - witness.puzzle.unit_costs) * 0.99:
             words = f"gives the goal the rank {figure(ranks[entry.number])} in `{entry.stream.name}`, though the path to it costs {figure(paid[entry.number])}. The rank leaves out some of the cost so far."
             step = ranked_at(witness, ranks, entry)
             return Seen("ranks that leave out the cost so far", step, words, entry.place)

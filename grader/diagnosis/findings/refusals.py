@@ -15,8 +15,8 @@ def gave_up(witness: Witness) -> Seen | None:
     run, path = witness.run, witness.failure.case.solution.path or []
     tests = run.tests_of(run.start)
     if tests and run.is_whole and len(run.steps) - tests[-1].step < 5 and not _moves_made(witness):
-        what = f"the start itself, {witness.name(run.start)}"
-        return witness.turned_down(tests[-1], "the start is turned down", what)
+        words = f"ends the search at the start, {witness.name(run.start)}, before any move"
+        return witness.decided(tests[-1], "the start is turned down", words)
     kept: dict[Place, Event] = {}
     for event in sorted([*run.accepted, *_dead_ends(witness)], key=lambda event: event.number):
         if event.place == run.start or any(event.place in run.moves.get(place, ()) for place in kept):

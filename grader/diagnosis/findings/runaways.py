@@ -43,6 +43,11 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
     if step := _idle_continue(witness, copies[-1]):
         loop = run.steps[step].loop or (0,)
         return cause(step, f"goes on with only the loop on line {loop[0]}, so {name} is not skipped.")
+    lookups = [event for each in run.lookups for event in each.events if event.place == place]
+    for lookup in lookups:
+        # One that has a single entry may as well hold the goal, or a wall.
+        if not any(each.more for each in lookup.stream.events):
+            return cause(lookup.step, f"looks for {name} in `{lookup.stream.name}`, which is always empty.")
     for record in sorted(records, key=lambda each: each.kind == "list"):
         events = [event for event in record.events if event.place == place]
         if record.kind in ("set", "dict") and len(events) > 1 and not record.of("take"):
@@ -51,13 +56,15 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
             )
         if unmarked := next((event for event in events if event.op == "take"), None):
             return cause(unmarked.step, f"takes {name} out of `{record.name}`, so it counts as new.")
-        if not events or again.stream is not run.frontier:
+        if again.stream is not run.frontier:
             continue
-        if copies[-1].number < events[0].number or copies[-1].step <= events[0].step + 2:
+        mark = events[0] if events else record.entries[-1]
+        is_on_taking = (entry := witness.standing(mark.number)) and entry.place == mark.place
+        if is_on_taking and (not events or copies[-1].number < mark.number):
             return cause(
-                events[0].step, f"puts {name} in `{record.name}` only once copies of it are waiting."
+                mark.step, f"puts a state in `{record.name}` only when it is taken, so copies of it pile up."
             )
-        if any(condition.endswith(f" in {record.name}") for condition, _, _ in run.deciders):
+        if events and any(each.stream.name == record.name for each in lookups):
             return repeat(f"It was in `{record.name}` by then, which did not stop it.")
     is_unrecorded = not records and not any(map(_grows, others))
     return repeat("Nothing was seen to record the states that have been visited." * is_unrecorded)

@@ -74,9 +74,8 @@ def readings(example: Any, form: str, start: Place, rows: int, cols: int) -> lis
         ]
         every = [partial(_turned, turn, margin) for margin in (0, 1) for turn in turns]
         return [*every[:2], *(reading for reading in every[2:] if reading(example) == start)]
-    if type(example) is int:
-        firsts = (1, 0) if form == "numbers" else (0,) * (divmod(example, cols) == start)
-        return [partial(_numbered, first, cols) for first in firsts]
+    if type(example) is int and form == "numbers":
+        return [partial(_numbered, first, cols) for first in (1, 0)]
     if _in_text(example):
         return [_in_text, lambda value: (cell := _in_text(value)) and cell[::-1]]
     return [after_moves] if example in ("", ()) or direction(example) else []

@@ -121,6 +121,17 @@ class Heading:
         return Target(Expression(node), None, False) if node and is_figure and _is_chain(node) else None
 
     @cached_property
+    def lookups(self) -> list[tuple[Expression, Expression]]:
+        """For each `item in container`, those two."""
+        return [
+            (Expression(each.left), Expression(each.comparators[0]))
+            for each in self.nodes
+            if isinstance(each, ast.Compare)
+            and isinstance(each.ops[0], (ast.In, ast.NotIn))
+            and _is_chain(each.comparators[0])
+        ]
+
+    @cached_property
     def condition(self) -> ast.expr | None:
         if isinstance(self.node, (ast.If, ast.While)):
             return self.node.test

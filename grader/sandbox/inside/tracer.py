@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import count
 from operator import is_not
+from queue import PriorityQueue, Queue
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -22,7 +23,7 @@ SHORT_METHOD = 5  # lines; what such a one adds to a container is its caller's d
 
 
 class _Stream:
-    """A container, a grid, a function's calls, a tested expression, or the figures that a statement works out."""
+    """A container, a grid, a function's calls, or what one expression or statement has in hand."""
 
     def __init__(self, name: str, kind: str) -> None:
         self.name, self.kind, self.is_recursive, self.order = name, kind, False, ""
@@ -52,6 +53,8 @@ class Tracer:
         self._last_error: BaseException | None = None
 
     def run(self, action: Callable[[], object]) -> dict[str, Any]:
+        # A wait on an empty queue raises, and so can be told of.
+        Queue.get.__defaults__ = (False, None)
         sys.settrace(self._enter)
         try:
             action()
@@ -139,6 +142,10 @@ class Tracer:
                 own.watching.append((variable, self._watched(own, variable.text, value), order))
         for name, indices in statement.marks:
             self._note(self._stream(name, name, "grid"), own.step, "add", indices.value(frame, variables), 0)
+        for item, container in statement.lookups:
+            if isinstance(held := container.value(frame, variables), CONTAINERS):
+                stream = self._stream(item, container.text, "lookup")
+                self._note(stream, own.step, "lookup", item.value(frame, variables), len(held), 3)
         if statement.subjects:
             decider = self._deciders.setdefault(statement.decider(frame, variables), len(self._deciders))
             for subject in statement.subjects:
@@ -163,6 +170,8 @@ class Tracer:
             stream = self._stream(own.statement, name, "figure")
             stream.order = "rank" if is_compared else ""
             self._note(stream, own.step, "figure", key, number)
+        elif key is not None:
+            self._note(self._stream((own.statement, "store"), name, "store"), own.step, "store", key, 0)
 
     def _watched(self, own: "_Frame", name: str, value: Any) -> _Container:
         if id(value) not in self._containers:
@@ -241,7 +250,7 @@ def _containers_in(name: str, value: Any) -> list[tuple[Any, str]]:
         for each in fields_of(value).values()
         if isinstance(each, CONTAINERS) and len(each) <= MOST_ENTRIES
     ]
-    return [(each, "heap" if type(value).__name__ == "PriorityQueue" else "") for each in inner[:4]]
+    return [(each, "heap" if isinstance(value, PriorityQueue) else "") for each in inner[:4]]
 
 
 def _difference(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
@@ -273,6 +282,7 @@ def _circumstances(statement: Heading, frame: FrameType, error: BaseException) -
         else [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
     )
     return {
+        "type": type(error).__name__,
         "values": shown,
         "subscript": found and size is not None and [found[0], size, in_words(found[2])],
         "unknown": isinstance(error, (NameError, AttributeError)) and error.name,
