@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from dataclasses import replace
 from functools import lru_cache, partial
 from hashlib import sha256
 
@@ -24,7 +25,7 @@ INPUT = ".input"
 TRACE_SECONDS = 1  # the tracer stops itself long before, unless one step is slow
 MOST_LOADS = 25  # each slow or fatal top-level statement takes one to find
 MOST_REMEMBERED = 4096
-_by_log: dict[object, Judgement | None] = {}
+_by_log: dict[object, Judgement] = {}
 
 
 class Interrupted(Exception):
@@ -185,11 +186,11 @@ def _request(exercise: Exercise, case: Case) -> Request:
 def _judged_by_log(exercise: Exercise, case: Case, data: bytes, log: bytes) -> Judgement | None:
     """Many students' searches are the same, step for step, and those are judged once. None if the log is forged."""
     if (key := (exercise, case, sha256(data).digest(), sha256(log).digest())) not in _by_log:
-        table = table_for(exercise, case)
-        record = table.record(log) if table else None
         if len(_by_log) > MOST_REMEMBERED:
             _by_log.clear()
-        _by_log[key] = None if record is None else task_of(exercise).judge(exercise, case, data, record)
+        if not (table := table_for(exercise, case)) or (record := table.record(log)) is None:
+            return None
+        _by_log[key] = task_of(exercise).judge(exercise, replace(case, puzzle=table.puzzle), data, record)
     return _by_log[key]
 
 

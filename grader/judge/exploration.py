@@ -7,6 +7,7 @@ sends back a log of the questions. That is as good: to forge a log that fits a s
 import contextlib
 import re
 from array import array
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -33,22 +34,22 @@ class Exploration:
         self.record: list[Visit] = []
 
     def reply(self, question: bytes) -> bytes | None:
-        """A question lists the states tested since the last, then one to expand. None if it is not honest."""
-        if not QUESTION.fullmatch(question) or max(numbers := [*map(int, question.split())]) >= len(
-            self._shown
-        ):
+        """A question is a piece of a log: the states tested since the last, then one to expand. None if it is not honest."""
+        if not QUESTION.fullmatch(question):
             return None
-        *tested, number = numbers
+        *tested, number = numbers = [int(entry) // 2 for entry in question.split()]
+        if max(numbers) >= len(self._shown):
+            return None
         self.record += [Visit(self._shown[each], False) for each in tested]
         self.record.append(Visit(self._shown[number], True))
         if number not in self._replies:
             steps: Any = self._puzzle.successors(self._shown[number])
-            news = [
-                describe(self._puzzle, child, self._number(child))
+            news = {
+                child: _about(self._puzzle, child, self._number(child))
                 for child, _, _ in steps
                 if child not in self._numbers
-            ]
-            self._replies[number] = wire.dumps((steps, []))
+            }
+            self._replies[number] = wire.dumps((steps, {}))
             return wire.dumps((steps, news))
         return self._replies[number]
 
@@ -62,30 +63,37 @@ class Table:
     """The reply to every question that a solver could ask."""
 
     def __init__(self, puzzle: Puzzle, most_states: int) -> None:
-        self._space = space = Space(puzzle, most_states)
-        described = [describe(puzzle, state, number) for number, state in enumerate(space.states)]
-        self.replies = [
-            wire.dumps(
-                (
-                    [(space.states[n], action, cost) for n, action, cost in steps],
-                    [described[n] for n, _, _ in steps],
-                )
-            )
-            for steps in map(space.successors, range(len(described)))
-        ]
+        space = Space(puzzle, most_states)
+        self._states = states = space.states
+        self._children: list[tuple[int, ...]] = []
+        steps, known = {}, {}
+        for number, state in enumerate(states):
+            numbered = space.successors(number)
+            steps[state] = tuple([(states[n], action, cost) for n, action, cost in numbered])
+            self._children.append(tuple([step[0] for step in numbered]))
+            known[state] = _about(puzzle, state, number, steps[state], self._children[-1])
+        self.known = wire.dumps(known, may_share=True)
+        self.puzzle = copy(puzzle)  # the same, but quicker to ask
+        self.puzzle.successors = steps.__getitem__  # type: ignore[method-assign,assignment]
 
     def record(self, log: bytes) -> list[Visit] | None:
-        """Each entry of a log is twice a state's number, plus 1 for an expansion. None if it is not honest."""
-        space, shown = self._space, {0}
-        visits: dict[int, Visit] = {}
+        """None if the log is not honest."""
+        shown, visits = {0}, {}
         entries = array("I", log[: len(log) // 4 * 4])
         for entry in dict.fromkeys(entries):
             number, expands = divmod(entry, 2)
             if number not in shown:
                 return None
-            shown.update([step[0] for step in space.successors(number)] if expands else ())
-            visits[entry] = Visit(space.states[number], bool(expands))
+            if expands:
+                shown.update(self._children[number])
+            visits[entry] = Visit(self._states[number], bool(expands))
         return list(map(visits.__getitem__, entries))
+
+
+def known_ahead(exercise: Exercise, case: Case) -> bytes:
+    """What a `problem` begins with."""
+    table, start = table_for(exercise, case), case.puzzle.initial
+    return table.known if table else wire.dumps({start: _about(case.puzzle, start, 0)})
 
 
 def table_for(exercise: Exercise, case: Case) -> Table | None:
@@ -105,6 +113,8 @@ def _table(puzzle: Puzzle, most_states: int) -> Table | None:
     return None
 
 
-def describe(puzzle: Puzzle, state: State, number: int) -> tuple[State, int, bool, float]:
+def _about(
+    puzzle: Puzzle, state: State, number: int, steps: object = None, children: object = None
+) -> object:
     """Sent with each new state, so that only an expansion costs a round trip."""
-    return state, number, puzzle.is_goal(state), puzzle.h(state)
+    return number, puzzle.is_goal(state), puzzle.h(state), steps, children

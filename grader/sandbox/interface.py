@@ -52,7 +52,8 @@ class Request:
         arguments: list[Any],
         answer_bytes: int,
         depth: int,  # of recursion
-        problem_at: int | None = None,  # this argument is a start and any replies, and becomes a `problem`
+        problem_at: int
+        | None = None,  # this argument is what is known of some states, and becomes a `problem`
         each_at: int | None = None,  # this argument is a list, and the function is called for each item
         model_bounds: tuple[int, int, float]
         | None = None,  # the function returns a model, to explore within these

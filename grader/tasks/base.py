@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from grader.judge.exploration import describe, table_for
+from grader.judge.exploration import known_ahead
 from grader.judge.paths import Walk, malformed, walks_in
 from grader.judge.searches import judge_search
 from grader.model.exercise import Call, Case, Exercise
@@ -59,9 +59,7 @@ class Task(ABC):
     def request(self, exercise: Exercise, case: Case) -> Request:
         names = exercise.call.arguments
         problem_at = names.index("problem") if "problem" in names else None
-        table = table_for(exercise, case)
-        start = describe(case.puzzle, case.puzzle.initial, 0)
-        values = arguments(case.puzzle, names, problem=lambda: (start, table and table.replies))
+        values = arguments(case.puzzle, names, problem=lambda: known_ahead(exercise, case))
         return Request(
             values, answer_bytes(case), recursion_depth(case), problem_at, keeps_types=self.keeps_types
         )

@@ -86,7 +86,7 @@ class Maze(Puzzle):
         ]
 
     def h(self, state: State) -> float:
-        return min(self.distance(state, goal) for goal in self.goals)
+        return min([self.distance(state, goal) for goal in self.goals])
 
     def distance(self, cell: Place, goal: Place) -> float:
         down, across = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])

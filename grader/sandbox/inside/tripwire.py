@@ -2,28 +2,43 @@
 
 A submission's own modules are made afresh for each case. All that else outlasts a case (a standard module, a
 file, the environment, a thread, a signal handler) is reached through a module's attribute, a built-in or `open`.
-So each of those doors has a wire across it, and anything that is not known to be harmless trips it.
+So each of those doors has a wire across it, and anything that is not known to be harmless trips it. A harmless
+function or class that a solver could change is copied as it is handed out, and compared afterwards.
 """
 
+import abc
 import builtins
 import sys
-from types import BuiltinFunctionType, ModuleType
+from collections.abc import Iterable
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 CONSTANTS = (int, float, str, bytes, bool, type(None))
-# What these define in C keeps nothing between calls.
-PURE_MODULES = {"_bisect", "_collections", "_functools", "_heapq", "_operator"}
-PURE_MODULES |= {"collections", "functools", "itertools", "math", "operator"}
+# What these define keeps nothing between calls that could change a result. `random` is seeded for each case.
+PURE_MODULES = {
+    "abc",
+    "bisect",
+    "collections",
+    "collections.abc",
+    "copy",
+    "dataclasses",
+    "enum",
+    "functools",
+    "heapq",
+}
+PURE_MODULES |= {"itertools", "math", "operator", "queue", "random", "re", "types", "typing"}
+PURE_MODULES |= {f"_{name}" for name in PURE_MODULES}
 # The recursion limit is set again for each case.
 HARMLESS_NAMES = {"setrecursionlimit", "getrecursionlimit"}
 HARMLESS_NAMES |= {"__spec__", "__path__", "_find_and_load", "_handle_fromlist"}  # read by `import` itself
-CLOCKS = {"time", "monotonic", "perf_counter"}
+CLOCKS = {"time", "sleep", "monotonic", "perf_counter"}
 IMMUTABLE_TYPE = 1 << 8
 MOST_READS = 20_000  # watching a read takes time, and by now that outweighs a new process
 
 _read, _frame, _open = ModuleType.__getattribute__, sys._getframe, open
 _reads_left: int | None = None  # None between cases, and 0 once the wire is tripped
-_namespaces: list[tuple[Any, dict[str, Any]]] = []
+_namespaces: dict[int, tuple[Any, dict[str, Any]]] = {}
+_registrations: object = None  # of classes with abstract ones
 _our_globals: set[int] = set()
 
 
@@ -74,19 +89,46 @@ def _caller_is_ours() -> bool:
 
 def _is_harmless(name: str, value: Any) -> bool:
     kind = type(value)
-    if kind is BuiltinFunctionType or (kind is type and value.__flags__ & IMMUTABLE_TYPE):
-        return value.__module__ in PURE_MODULES or name in HARMLESS_NAMES or name in CLOCKS
-    return kind in CONSTANTS or kind is _Wired or name in HARMLESS_NAMES
+    if kind in CONSTANTS or kind is _Wired or name in HARMLESS_NAMES:
+        return True
+    if kind is BuiltinFunctionType and name in CLOCKS:
+        return True
+    if kind is MethodType or (kind is BuiltinFunctionType and value.__module__ is None):
+        return type(value.__self__).__module__ == "random"
+    # Of objects that are neither functions nor classes, only such as `typing.List` hold no state.
+    is_code = kind in (FunctionType, BuiltinFunctionType) or isinstance(value, type)
+    if not (value.__module__ in PURE_MODULES if is_code else kind.__module__ == "typing"):
+        return False
+    _copy_namespaces(value.__mro__ if isinstance(value, type) else [value])
+    return True
+
+
+def _copy_namespaces(owners: Iterable[Any]) -> None:
+    for owner in owners:
+        is_fixed = isinstance(owner, type) and owner.__flags__ & IMMUTABLE_TYPE
+        if id(owner) not in _namespaces and not is_fixed and hasattr(owner, "__dict__"):
+            _namespaces[id(owner)] = owner, dict(vars(owner))
+
+
+class _Unwired:
+    """A module's names, for our own code to read at full speed."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self.__dict__ = vars(module)
 
 
 def install(*handed_classes: type) -> None:
     """`handed_classes` are those of the harness's objects that a solver is given."""
+    global _registrations
     vars(builtins)["open"] = opener = _Open()
-    shared = [builtins, exit, quit, opener, _Open, _Wired, *handed_classes]
-    _namespaces.extend((each, dict(vars(each))) for each in shared)
-    for module in sys.modules.values():
-        _our_globals.add(id(getattr(module, "__dict__", None)))
-        if type(module) is ModuleType:
+    _copy_namespaces([builtins, exit, quit, opener, _Open, _Wired, *handed_classes])
+    _registrations = abc.get_cache_token()
+    for name, module in list(sys.modules.items()):
+        names = getattr(module, "__dict__", {})
+        _our_globals.add(id(names))
+        if name.startswith("grader.sandbox.inside."):
+            names |= {key: _Unwired(each) for key, each in names.items() if isinstance(each, ModuleType)}
+        elif type(module) is ModuleType:
             module.__class__ = _Wired
 
 
@@ -95,9 +137,14 @@ def watch() -> None:
     _reads_left = MOST_READS if _namespaces else 0
 
 
+def is_unbroken() -> bool:
+    return bool(_reads_left)
+
+
 def is_intact() -> bool:
     return (
-        bool(_reads_left)
+        is_unbroken()
         and not sys.stdin.closed
-        and all(vars(each) == before for each, before in _namespaces)
+        and abc.get_cache_token() == _registrations
+        and all(vars(each) == before for each, before in _namespaces.values())
     )

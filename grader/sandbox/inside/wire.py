@@ -39,16 +39,16 @@ def frame(tag: bytes, body: bytes) -> bytes:
     return HEADER.pack(tag, len(body)) + body
 
 
-def dumps(value: Any) -> bytes:
-    """Plain data, named tuples included. Version 2 shares no objects, so changing one argument changes no other."""
+def dumps(value: Any, may_share: bool = False) -> bytes:
+    """Plain data, named tuples included. Unless objects may be shared, changing one part changes no other."""
     try:
-        return b"p" + _marshalled(value, 2)
+        return b"p" + _marshalled(value, 4 if may_share else 2)
     except ValueError:
         return b"n" + _marshalled(_converted(value, _tagged), 2)
 
 
 def loads(data: bytes) -> Any:
-    value = _unmarshalled(data[1:])
+    value = _unmarshalled(memoryview(data)[1:])
     return value if data[:1] == b"p" else _converted(value, _named)
 
 

@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from time import process_time
 from traceback import walk_stack
 from types import FrameType
@@ -88,7 +88,6 @@ class Worker:
     def __init__(self, channel: Channel, greeting: dict[str, Any], installed: Installed) -> None:
         self._channel, self._greeting, self._installed = channel, greeting, installed
         self._failures: list[dict[str, Any]] = []
-        self._replies: Any = None  # to the questions of a `problem`, if they were sent ahead
         self.exit_status: Any = 1
 
     def serve(self) -> None:
@@ -119,7 +118,7 @@ class Worker:
             self._call(self._channel.receive()[1], reload=True)
 
     def _begin(self, depth: int) -> None:
-        self._started = process_time()
+        self._started, self._collections = process_time(), gc.get_count()[1:]
         sys.setrecursionlimit(depth)
         tripwire.watch()
 
@@ -155,8 +154,7 @@ class Worker:
         self._log = array("I")
         arguments, problem_at, *rest = wire.loads(request)
         if problem_at is not None:
-            start, self._replies = arguments[problem_at]
-            arguments[problem_at] = Problem(start, self._look_up if self._replies else self._ask)
+            arguments[problem_at] = Problem(wire.loads(arguments[problem_at]), self._log, self._ask)
         return [arguments, *rest]
 
     def _trace(self, request: bytes, input_text: str | None, most_steps: int) -> None:
@@ -197,27 +195,21 @@ class Worker:
         tag, text = self._attempt(call, most_items)
         arguments.clear()
         log = wire.frame(wire.LOG, self._log.tobytes()) if self._log else b""
-        self._replies = None
         self._channel.send(tag, text, log + (wire.frame(wire.UNTOUCHED, b"") if self._clear_up() else b""))
 
     def _clear_up(self) -> bool:
         """Returns whether the process is as the case found it."""
-        if process_time() - self._started > wire.QUICK_SECONDS / 2 or not tripwire.is_intact():
+        if process_time() - self._started > wire.QUICK_SECONDS / 2 or not tripwire.is_unbroken():
             return False
         imported_nothing_new = self._student.unload()
         wire.named_class.cache_clear()  # a solver could have changed those classes
-        gc.collect()
+        gc.collect(0 if gc.get_count()[1:] == self._collections else 2)  # all that the case made, and no more
+        random.seed(0)
         self._flush()
         return imported_nothing_new and not self._failures and tripwire.is_intact()
 
-    def _look_up(self, tested: Iterable[int], number: int) -> Any:
-        for each in tested:
-            self._log.append(2 * each)
-        self._log.append(2 * number + 1)
-        return wire.loads(self._replies[number])
-
-    def _ask(self, tested: Iterable[int], number: int) -> Any:
-        self._channel.send(wire.QUESTION, " ".join(map(str, [*tested, number])))
+    def _ask(self, entries: list[int]) -> Any:
+        self._channel.send(wire.QUESTION, " ".join(map(str, entries)))
         return wire.loads(self._channel.receive()[1])
 
     def _attempt(self, action: Callable[[], object], most_items: int = 0) -> tuple[bytes, str]:
