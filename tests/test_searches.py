@@ -104,7 +104,7 @@ def test_a_problem_of_each_kind(course, kind, case, cost):
     [
         ("return [(0, 0), (0, 1), (0, 2)]", "wrong", "never asked for"),
         ("problem.successors((0, 1))", "crash", "neither problem.initial nor"),
-        ("problem._ask([], 2); return []", "crash", "grader's own pipe"),
+        ("problem._ask([5]); return []", "crash", "grader's own pipe"),
         ("while True: problem.successors(problem.initial)", "timeout", "still running"),
     ],
 )

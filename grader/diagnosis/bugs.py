@@ -135,7 +135,9 @@ class SpoiltAnswer(Bug):
         self.name, self.hint, self._spoil, self._mend = name, hint, spoil, mend
 
     def fits(self, failure: Failure) -> bool:
-        return failure.verdict == "illegal" and bool(failure.places) and failure.is_legal(self._mend(failure))
+        return (
+            failure.verdict == "illegal" and len(failure.places) > 1 and failure.is_legal(self._mend(failure))
+        )
 
     def solvers(self) -> list[FaultySolver]:
         spoil = self._spoil

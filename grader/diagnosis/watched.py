@@ -22,7 +22,7 @@ Selector = tuple[Any, ...]
 class Event(NamedTuple):
     number: int
     step: int
-    op: str  # has, add or take, for a container; call or return; test, lookup, figure or store
+    op: str  # has, add or take, for a container; call or return; test, lookup, figure, store or built
     stream: "Stream"
     value: Any
     more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; a size; the figure
@@ -230,6 +230,14 @@ class Watched:
     def stores(self) -> list[Stream]:
         """Of anything but a number, under a key."""
         return self._of_kind("store")
+
+    @cached_property
+    def built(self) -> list[Event]:
+        """Each time that a state was worked out, or put among a state's neighbours."""
+        streams = [*self._of_kind("built"), *self.lesser_lists]
+        return sorted(
+            (event for each in streams for event in each.of("built", "add")), key=lambda event: event.number
+        )
 
     @cached_property
     def lookups(self) -> list[Stream]:

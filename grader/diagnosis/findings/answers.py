@@ -1,6 +1,7 @@
 """Where an illegal path came from: the search, or the making of the answer."""
 
 from collections import Counter
+from itertools import pairwise
 
 from grader.diagnosis.answer_bugs import JUMPS
 from grader.diagnosis.bugs import Bug
@@ -42,9 +43,15 @@ def illegal_move(witness: Witness) -> Seen | None:
     """The move that the answer shows, or else the search's first that breaks the same rule."""
     run, failure, puzzle = witness.run, witness.failure, witness.puzzle
     shown, found = _bad_pair(witness), []
-    for event in run.accepted if shown else ():
+    # A call counts as a move, whatever came of it, if the answer has that move.
+    calls = (
+        [e for e in run.recursion.entries if [*witness.origin(e), e.place] == shown] if run.recursion else []
+    )
+    for event in [*run.accepted, *calls] if shown else ():
         is_main = event.stream in (run.frontier, run.recursion)
-        is_the_one = event.place == shown[1] and (event.place not in run.moves or not witness.parents)
+        is_the_one = event.place == shown[1] and (
+            event.place not in run.moves or (not witness.parents and _follows(event, shown[0]))
+        )
         for here in witness.origin(event) * is_main or shown[:1] * is_the_one:
             if here in run.moves and event.place not in (here, *run.moves[here]) and event.op != "has":
                 rule, why = puzzle.why_not(run.states[here], event.place, failure.exercise.answer)
@@ -60,11 +67,27 @@ def illegal_move(witness: Witness) -> Seen | None:
         f"{witness.does(event)}, though that move {why}.",
     )
     is_no_state = event.place not in run.moves and failure.judgement.detail not in JUMPS
-    for test in run.tests_of(event.place) if is_no_state else ():
-        if run.steps[test.step] in run.guards and here in witness.trail_before(test)[-2:]:
-            seen = witness.decided(test, bug, f"lets {witness.name(event.place)} through")
-            return seen._replace(words=f"{seen.words} Line {witness.line(event.step)} {done}")
+    tests = [
+        test for test in run.tests_of(event.place) if is_no_state and here in witness.trail_before(test)[-2:]
+    ]
+    guards = [test for test in tests if run.steps[test.step] in run.guards]
+    # A recursive call may end at its first condition, before any guard.
+    within = [test for test in tests if witness.standing(test.number) is event and event.op == "call"]
+    if culprits := guards or [test for test in within if run.deciders[test.more][1]]:
+        seen = witness.decided(culprits[0], bug, f"lets {witness.name(event.place)} through")
+        return seen._replace(words=f"{seen.words} Line {witness.line(event.step)} {done}")
+    for built in run.built:
+        if built.place == event.place and built.number < event.number and witness.origin(built) == [here]:
+            words = f"works out {witness.name(event.place)} from {witness.name(here)}. Line {witness.line(event.step)} {done}"
+            return Seen(bug, built.step, words, event.place)
     return Seen(bug, event.step, done, event.place)
+
+
+def _follows(event: Event, place: Place) -> bool:
+    """Whether its stream could be the path itself, with that place just before it."""
+    return event.stream.kind == "list" and any(
+        a.place == place and b is event for a, b in pairwise(event.stream.entries)
+    )
 
 
 def _bad_pair(witness: Witness) -> list[Place]:

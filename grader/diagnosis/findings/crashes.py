@@ -39,6 +39,11 @@ def crash(witness: Witness) -> Seen | None:
             "a name that is not defined",
             f"uses `{unknown}`, which has been given no value that this line can see.",
         )
+    elif unknown and run.raised["owner"]:
+        bug, words = (
+            "an attribute that is not there",
+            f"asks for `.{unknown}` of {run.raised['owner']}, which has none.",
+        )
     elif run.raised["subscript"] and error in ("IndexError", "KeyError"):
         name, size, key = run.raised["subscript"]
         holds = f"has {counted(size, 'item')}" if error == "IndexError" else "has no such key"

@@ -211,9 +211,15 @@ def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> S
     if mark := _mark_on_push(witness, known[0]):
         words = f"{witness.does(mark)} as soon as it is reached, at a cost of {dearer}. Then {move}, which gets there for {figure(least)}, is never used."
         return Seen(bug, mark.step, words, there)
+    early = next(
+        (each.entry for each in choices if each.entry.place == there and each.take.number < turn.number), None
+    )
+    if early and (ranks := ranks_of(witness)):
+        words = f"ranks {name} at {figure(ranks[early.number])} by a way that costs {dearer}, so it is taken before {witness.name(here)}, through which it costs {figure(least)}."
+        return Seen("a state is closed too early", ranked_at(witness, ranks, early), words, there)
     if not tests:
         return None
-    if any(each.entry.place == there and each.take.number < turn.number for each in choices):
+    if early:
         what = f"the cheapest way to {name}, because a dearer one was taken from the frontier first"
         return witness.turned_down(tests[-1], "a state is closed too early", what)
     return witness.turned_down(

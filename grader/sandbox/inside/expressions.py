@@ -109,6 +109,11 @@ class Heading:
         return any(isinstance(each, (ast.BinOp, ast.Call)) for each in self.nodes)
 
     @cached_property
+    def builds(self) -> bool:
+        """Whether it may make a state, by arithmetic."""
+        return any(isinstance(each, ast.BinOp) for each in self.nodes)
+
+    @cached_property
     def target(self) -> "Target | None":
         """Where it stores what may be a cost, an estimate or a rank."""
         node = (

@@ -172,6 +172,8 @@ class Tracer:
             self._note(stream, own.step, "figure", key, number)
         elif key is not None:
             self._note(self._stream((own.statement, "store"), name, "store"), own.step, "store", key, 0)
+        elif own.statement and own.statement.builds and (value := without_bulk(value)) is not None:
+            self._note(self._stream((own.statement, "built"), name, "built"), own.step, "built", value, 0, 3)
 
     def _watched(self, own: "_Frame", name: str, value: Any) -> _Container:
         if id(value) not in self._containers:
@@ -286,5 +288,6 @@ def _circumstances(statement: Heading, frame: FrameType, error: BaseException) -
         "values": shown,
         "subscript": found and size is not None and [found[0], size, in_words(found[2])],
         "unknown": isinstance(error, (NameError, AttributeError)) and error.name,
+        "owner": isinstance(error, AttributeError) and in_words(error.obj),
         "known": [name for name in known if not name.startswith("__")][:500],
     }
