@@ -333,6 +333,19 @@ def test_names_change_nothing_but_the_names(tmp_path_factory, names):
     assert finding["message"].startswith(f"Line 5 takes the newest entry of `{renamed['todo']}`")
 
 
+def test_a_list_that_goes_along_with_the_frontier_is_no_record_of_visits(course):
+    source = """def solve(graph, start, goal, h):
+    todo, routes = [start], [[start]]
+    while todo:
+        here, route = todo.pop(0), routes.pop(0)
+        for node in graph[here]:
+            todo.append(node)
+            routes.append(route + [node])
+"""
+    (finding,) = findings(course.spec(**CHAIN, limits={"seconds": 0.1}), source, "", "")
+    assert finding["message"].endswith("steps.")
+
+
 def test_a_hidden_case_is_never_traced(course):
     course.spec(cases=[{"grid": "S.G\n"}, {"grid": "S......\n.......\n..#....\n......G\n", "hidden": True}])
     source = TUPLES.replace("    while todo:", '    assert grid[2:3] != ["..#...."], grid\n    while todo:')

@@ -45,7 +45,7 @@ def watched(
     attempts = [(each, MOST_STEPS) for each in failures]
     if failures and failures[0].is_a_runaway:
         attempts = [(failures[0], steps) for steps in RUNAWAY_STEPS]
-    first = None
+    first, spent = None, 0
     for failure, steps in attempts:
         case = failure.case
         # The solver can send any trace that it likes, and none may cost the class its grades.
@@ -64,6 +64,8 @@ def watched(
             if finding:
                 return Sighting(case, finding, replay)
             first = first or Sighting(case, None, replay)
+            if (spent := spent + len(trace["steps"])) > MOST_STEPS:
+                break
     return first
 
 

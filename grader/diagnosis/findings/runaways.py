@@ -54,6 +54,8 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
             return repeat(
                 f"`{record.name}` holds it {len(events)} times, as objects that are not equal. Give their class `__eq__` and `__hash__`."
             )
+        if record.of("take") and run.frontier and record.kind in ("list", "deque"):
+            continue  # it goes along with the frontier
         if unmarked := next((event for event in events if event.op == "take"), None):
             return cause(unmarked.step, f"takes {name} out of `{record.name}`, so it counts as new.")
         if again.stream is not run.frontier:
