@@ -18,6 +18,16 @@ PLACES = {
     "a module's module": ("import collections", "m = collections._sys; n = getattr(m, 'n', 0); m.n = n + 1"),
     "a module's list": ("import heapq", "n = heapq.__all__.count(1); heapq.__all__.append(1)"),
     "a class": ("from queue import Queue", "n = getattr(Queue, 'n', 0); Queue.n = n + 1"),
+    "a base class": (
+        "from queue import LifoQueue",
+        "b = LifoQueue.__base__; n = getattr(b, 'n', 0); b.n = n + 1",
+    ),
+    "an annotation": ("from typing import List", "n = vars(List).get('n', 0); vars(List)['n'] = n + 1"),
+    "a registry": (
+        "from collections.abc import Mapping",
+        "n = issubclass(int, Mapping); Mapping.register(int)",
+    ),
+    "a seed": ("import random", "n = random.random() != 0.8444218515250481; random.seed(5)"),
     "a function": ("from heapq import merge", "n = getattr(merge, 'n', 0); merge.n = n + 1"),
     "the built-ins": ("", "n = __builtins__.get('n0', 0); __builtins__['n0'] = n + 1"),
     "a built-in": ("", "n = getattr(exit, 'n', 0); exit.n = n + 1"),
@@ -106,6 +116,19 @@ def processes(monkeypatch):
     [
         RIGHT,
         solver("print(grid); return None"),
+        solver(
+            "todo = PriorityQueue(); todo.put(copy.deepcopy(Node(random.random(), [start])))",
+            """
+            import copy, random
+            from dataclasses import dataclass, field
+            from queue import PriorityQueue
+            from typing import List, Tuple
+            @dataclass(order=True)
+            class Node:
+                rank: float
+                path: List[Tuple[int, int]] = field(compare=False)
+            """,
+        ),
         solver(
             "heapq.heapify([deque, math.inf][:1]); 1 / 0",
             "import heapq, math, helper\nfrom collections import deque",

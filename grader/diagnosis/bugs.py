@@ -174,7 +174,7 @@ def _changes_nothing(puzzle: Puzzle, rule: Moves) -> bool:
 @lru_cache(maxsize=1024)
 def _with_moves(puzzle: Puzzle, rule: Moves) -> Puzzle:
     changed = copy(puzzle)
-    changed.successors = lambda state: list(rule(puzzle, state))  # type: ignore[method-assign]
+    changed.successors = lru_cache(1000)(lambda state: list(rule(puzzle, state)))  # type: ignore[method-assign]
     return changed
 
 

@@ -2,14 +2,13 @@
 
 import contextlib
 import time
-from dataclasses import replace
 from functools import lru_cache, partial
-from hashlib import sha256
 
 from grader.errors import StaffError
 from grader.intake.staging import Staged
-from grader.judge.exploration import Exploration, table_for
+from grader.judge.exploration import Exploration, Table, table_for
 from grader.judge.failures import Skip, failed_statements, judge_failure
+from grader.judge.once import once
 from grader.judge.output import judge_program
 from grader.languages import language_of
 from grader.model.exercise import Case, Exercise
@@ -24,8 +23,6 @@ from grader.tasks.base import answer_bytes, recursion_depth
 INPUT = ".input"
 TRACE_SECONDS = 1  # the tracer stops itself long before, unless one step is slow
 MOST_LOADS = 25  # each slow or fatal top-level statement takes one to find
-MOST_REMEMBERED = 4096
-_by_log: dict[object, Judgement] = {}
 
 
 class Interrupted(Exception):
@@ -102,9 +99,7 @@ class Solver:
                 return judgement, facts
         session, facts = self._load(depth, clock)
         if facts.ending is not Ending.ANSWERED:
-            return _unless_interrupted(
-                judge_failure(exercise, None, facts, self.program.files, self.skips), facts
-            )
+            return _unless_interrupted(self._failed(None, facts), facts)
         return _unless_interrupted(*self._call(session, case, clock))
 
     def _load(self, depth: int, clock: Clock) -> tuple[Session, Facts]:
@@ -145,14 +140,23 @@ class Solver:
         facts = session.call(
             _request(self._exercise, case), clock, exploration.reply if exploration else None
         )
-        if facts.ending is Ending.ANSWERED and table_for(self._exercise, case):
-            if judgement := _judged_by_log(self._exercise, case, facts.data, facts.log):
-                return judgement, facts
-            facts = Facts(Ending.GARBLED)
-        elif facts.ending is Ending.ANSWERED:
-            record = exploration.record if exploration else None
-            return task_of(self._exercise).judge(self._exercise, case, facts.data, record), facts
-        return judge_failure(self._exercise, case, facts, self.program.files, self.skips), facts
+        if facts.ending is not Ending.ANSWERED:
+            return self._failed(case, facts), facts
+        if table := table_for(self._exercise, case):
+            about = self._exercise, case, len(facts.log)
+            return once(
+                about, facts.log + facts.data, partial(self._judged_by_log, case, table, facts)
+            ), facts
+        record = exploration.record if exploration else None
+        return task_of(self._exercise).judge(self._exercise, case, facts.data, record), facts
+
+    def _judged_by_log(self, case: Case, table: Table, facts: Facts) -> Judgement:
+        if (record := table.record(facts.log)) is None:
+            return self._failed(case, Facts(Ending.GARBLED))
+        return task_of(self._exercise).judge(self._exercise, table.case, facts.data, record)
+
+    def _failed(self, case: Case | None, facts: Facts) -> Judgement:
+        return judge_failure(self._exercise, case, facts, self.program.files, self.skips)
 
     def _excused(self, judgement: Judgement, was_signalled: bool) -> Judgement:
         """A failure stands only if the machine gave what the exercise's limits promise."""
@@ -181,17 +185,6 @@ def program_for(exercise: Exercise, staged: Staged) -> Program:
 @lru_cache(maxsize=4096)
 def _request(exercise: Exercise, case: Case) -> Request:
     return task_of(exercise).request(exercise, case)
-
-
-def _judged_by_log(exercise: Exercise, case: Case, data: bytes, log: bytes) -> Judgement | None:
-    """Many students' searches are the same, step for step, and those are judged once. None if the log is forged."""
-    if (key := (exercise, case, sha256(data).digest(), sha256(log).digest())) not in _by_log:
-        if len(_by_log) > MOST_REMEMBERED:
-            _by_log.clear()
-        if not (table := table_for(exercise, case)) or (record := table.record(log)) is None:
-            return None
-        _by_log[key] = task_of(exercise).judge(exercise, replace(case, puzzle=table.puzzle), data, record)
-    return _by_log[key]
 
 
 def _unless_interrupted(judgement: Judgement, facts: Facts) -> tuple[Judgement, Facts]:

@@ -8,6 +8,7 @@ import contextlib
 import re
 from array import array
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -62,8 +63,9 @@ class Exploration:
 class Table:
     """The reply to every question that a solver could ask."""
 
-    def __init__(self, puzzle: Puzzle, most_states: int) -> None:
-        space = Space(puzzle, most_states)
+    def __init__(self, case: Case) -> None:
+        puzzle = case.puzzle
+        space = Space(puzzle, min(MOST_STATES, 2000 + 4 * case.size))
         self._states = states = space.states
         self._children: list[tuple[int, ...]] = []
         steps, known = {}, {}
@@ -73,8 +75,8 @@ class Table:
             self._children.append(tuple([step[0] for step in numbered]))
             known[state] = _about(puzzle, state, number, steps[state], self._children[-1])
         self.known = wire.dumps(known, may_share=True)
-        self.puzzle = copy(puzzle)  # the same, but quicker to ask
-        self.puzzle.successors = steps.__getitem__  # type: ignore[method-assign,assignment]
+        self.case = replace(case, puzzle=copy(puzzle))  # the same, but quicker to judge
+        self.case.puzzle.successors = steps.__getitem__  # type: ignore[method-assign,assignment]
 
     def record(self, log: bytes) -> list[Visit] | None:
         """None if the log is not honest."""
@@ -99,17 +101,13 @@ def known_ahead(exercise: Exercise, case: Case) -> bytes:
 def table_for(exercise: Exercise, case: Case) -> Table | None:
     """None where a solver could gain by looking ahead, or where the puzzle is far larger than its search."""
     is_counted = case.budgets or exercise.rubric
-    return (
-        _table(case.puzzle, min(MOST_STATES, 2000 + 4 * case.size))
-        if exercise.call.has_problem and not is_counted
-        else None
-    )
+    return _table(case) if exercise.call.has_problem and not is_counted else None
 
 
 @lru_cache(maxsize=1024)
-def _table(puzzle: Puzzle, most_states: int) -> Table | None:
+def _table(case: Case) -> Table | None:
     with contextlib.suppress(OutOfReach, StaffError):
-        return Table(puzzle, most_states)
+        return Table(case)
     return None
 
 

@@ -4,6 +4,7 @@ import ast
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from grader.puzzle.values import as_lists, from_json, sequence, to_json, written
 from grader.words import clipped
 from reference import Path, Problem
 from reference.problem import State, Step
+
+MOST_REMEMBERED = 5000  # states
 
 Keys = dict[str, Any]  # a case's puzzle keys, in the spec's own format
 Place = Any  # the part of a state that an answer spells out
@@ -166,6 +169,24 @@ class Puzzle(ABC):
     def scene(self, places: Iterable[Place]) -> Scene:
         """The puzzle in SVG, with room for at least these places."""
         return pictures.network(self, set(places), lambda place: written(place).replace(" ", ""))
+
+
+class Remembering(Puzzle):
+    """A puzzle whose steps are slow to work out. A small one is searched many times over."""
+
+    @cached_property
+    def _remembered(self) -> dict[State, Sequence[Step]]:
+        return {}
+
+    def successors(self, state: State) -> Sequence[Step]:
+        if (steps := self._remembered.get(state)) is None:
+            steps = self.work_out(state)
+            if len(self._remembered) < MOST_REMEMBERED and len(steps) < 50:
+                self._remembered[state] = steps
+        return steps
+
+    @abstractmethod
+    def work_out(self, state: State) -> Sequence[Step]: ...
 
 
 def cheapest(steps: Iterable[Step]) -> Step:

@@ -4,10 +4,11 @@ import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import partial
 from typing import Any
 
 from grader.judge.exploration import known_ahead
+from grader.judge.once import once
 from grader.judge.paths import Walk, malformed, walks_in
 from grader.judge.searches import judge_search
 from grader.model.exercise import Call, Case, Exercise
@@ -26,7 +27,6 @@ MIN_DEPTH, MAX_DEPTH = 1 << 14, 1 << 21
 FRAMES_A_STATE = 6  # a generator, a helper and a decorator each add to every level of a recursion
 MOVES_A_SECOND = 10_000  # a fiftieth of what a tidy solver tries
 KEPT_ANSWER_BYTES = 100_000
-REMEMBERED_BYTES = 4096  # an answer up to this size is judged once, however many students give it
 
 
 class Task(ABC):
@@ -68,7 +68,7 @@ class Task(ABC):
         self, exercise: Exercise, case: Case, data: bytes, record: Sequence[Visit] | None = None
     ) -> Judgement:
         """`data` is the answer's JSON, and `record` what the solver asked of its `problem`, if it had one."""
-        judgement = (_remembered if len(data) <= REMEMBERED_BYTES else _judged)(self, exercise, case, data)
+        judgement = once((exercise, case), data, partial(_judged, self, exercise, case, data))
         if record is None:
             return judgement
         walks: list[Walk] = walks_in(exercise, case, data) if judgement.found_path else []
@@ -106,9 +106,6 @@ def _judged(task: Task, exercise: Exercise, case: Case, data: bytes) -> Judgemen
         and len(data) <= KEPT_ANSWER_BYTES
     )
     return judgement._replace(answer=data) if is_kept else judgement
-
-
-_remembered = lru_cache(maxsize=4096)(_judged)
 
 
 def _parsed(data: bytes) -> Any:

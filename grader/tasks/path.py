@@ -45,7 +45,8 @@ class OnePath(Task):
             return walked.fault.judgement(after="; this puzzle has no solution" if path is None else "")
         best, excess = case.solution.cost or 0, None
         if self._optimal and exercise.counts_steps:
-            if len(walked.states) > (fewest := canonical.fewest_states(puzzle)):
+            fewest = len(path or ()) if puzzle.unit_costs else canonical.fewest_states(puzzle)
+            if len(walked.states) > fewest:
                 excess = f"takes {len(walked.states) - 1} steps; the fewest is {fewest - 1}"
         elif self._optimal and walked.cost > best and not same_cost(walked.cost, best):
             excess = f"costs {figure(walked.cost)}; the best costs {figure(best)}"

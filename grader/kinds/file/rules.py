@@ -4,14 +4,14 @@ import contextlib
 import math
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice
 from numbers import Real
 from typing import Any
 
 import reference
 from grader.errors import StaffError
-from grader.puzzle.base import Keys, Objection, Place, Puzzle
+from grader.puzzle.base import Keys, Objection, Place, Remembering
 from grader.puzzle.kind import BadKey, BadKeys, Setting
 from grader.puzzle.values import SCALARS, as_lists, named_like, unnamed, written
 from grader.solving.limits import Bounded
@@ -20,17 +20,17 @@ from reference.problem import State, Step
 BEGIN_AT = "begin_at"
 MOST_STEPS = 50_000  # from one state
 CHECKED_CALLS = 200  # of `successors`; what later ones return is checked only for what would break a search
-MOST_REMEMBERED = 5000  # states
 PLAIN = "numbers, text, None, and tuples and frozensets of these"
 
+_in_words = lru_cache(maxsize=1 << 14)(written)
 
-class FilePuzzle(Puzzle):
+
+class FilePuzzle(Remembering):
     def __init__(self, kind: Any, rules: Any, keys: Keys, values: Keys) -> None:
         """`values` are the keys, with the constructor's defaults filled in."""
         self.kind, self.keys, self._rules, self._values = kind, keys, rules, values
         self._call: Callable[..., Any] = kind.code.call
         self._calls_to_check = CHECKED_CALLS
-        self._remembered: dict[State, Sequence[Step]] = {}
         self.has_estimate = hasattr(rules, "h")
         if not hasattr(rules, "initial"):
             raise StaffError(
@@ -46,15 +46,7 @@ class FilePuzzle(Puzzle):
     def __reduce__(self) -> tuple[Any, ...]:
         return self.kind.build, (self.keys, Setting())
 
-    def successors(self, state: State) -> Sequence[Step]:
-        """A small puzzle is searched many times over, and a rules file may be slow."""
-        if (steps := self._remembered.get(state)) is None:
-            steps = self._successors(state)
-            if len(self._remembered) < MOST_REMEMBERED and len(steps) < 50:
-                self._remembered[state] = steps
-        return steps
-
-    def _successors(self, state: State) -> Sequence[Step]:
+    def work_out(self, state: State) -> Sequence[Step]:
         try:
             steps = list(islice(self._rules.successors(state), MOST_STEPS + 1))
             if self._calls_to_check or len(steps) > MOST_STEPS:
@@ -62,7 +54,8 @@ class FilePuzzle(Puzzle):
                 _check_steps(steps)
             hash(tuple(map(tuple, steps)))
             if self.kind.uses_sets:  # whose order differs from run to run, as grades then might
-                steps.sort(key=lambda step: (written(step[1]), written(step[0])))
+                is_tied = len({step[1] for step in steps}) < len(steps)
+                steps.sort(key=lambda step: (_in_words(step[1]), is_tied and _in_words(step[0])))
             return [(child, action, _number(cost, "a step's cost")) for child, action, cost in steps]
         except (Exception, SystemExit) as error:
             raise self.kind.code.blamed(error, self._rules.successors) from None

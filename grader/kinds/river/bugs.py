@@ -27,8 +27,9 @@ def _no_rules(keys: Keys) -> Keys:
 
 def _checking(safe: Callable[[River, Place], bool]) -> Moves:
     def moves(river: River, state: Place) -> Iterator[Step]:
+        allowed = {names for _, _, names, _ in river.loads}
         for step in _variant(river, _no_rules).successors(state):
-            if not river.boat_objection(load_between(state, step[0])) and safe(river, step[0]):
+            if step[1] in allowed and safe(river, step[0]):
                 yield step
 
     return moves
@@ -136,6 +137,9 @@ IN_RIVERS: list[Bug] = [
         _with_keys(lambda keys: {"boat": keys["boat"] | {"rowers": list(keys["travellers"])}}),
         "no rower",
     ),
+    Escort(),
+]
+ABOUT_SAFETY: list[Bug] = [
     WrongRules(
         "only one bank checked",
         _one_bank(lambda state: 0),
@@ -147,5 +151,4 @@ IN_RIVERS: list[Bug] = [
         "a bank with no missionaries taken as unsafe",
         _checking(_nobody_outnumbered),
     ),
-    Escort(),
 ]

@@ -11,7 +11,7 @@ from grader.kinds.river import answers, picture
 from grader.kinds.river.answers import Group, load_between
 from grader.kinds.river.keys import RULE_LISTS
 from grader.kinds.river.readings import readings
-from grader.puzzle.base import Keys, Objection, Place, Puzzle, Reading, Route
+from grader.puzzle.base import Keys, Objection, Place, Reading, Remembering, Route
 from grader.puzzle.kind import BadKey, BadKeys
 from grader.puzzle.pictures import Drawing, Line, Room
 from grader.words import counted, figure, listed
@@ -20,7 +20,7 @@ from reference.problem import State, Step
 MAX_LOADS = 50_000
 
 
-class River(Puzzle):
+class River(Remembering):
     """A state is how many of each kind are across, and then 1 if the boat is."""
 
     step_noun = "crossing"
@@ -104,7 +104,7 @@ class River(Puzzle):
     def is_goal(self, state: State) -> bool:
         return bool(state == self.goal)
 
-    def successors(self, state: State) -> Sequence[Step]:
+    def work_out(self, state: State) -> Sequence[Step]:
         returning = state[-1]
         near, far = self.banks(state)
         here, there = (far, near) if returning else (near, far)

@@ -27,7 +27,6 @@ COMMON = (
     "queue",
     "typing",
 )
-YOUNG_OBJECTS = 50_000  # between collections. A search makes many tuples, and few cycles
 
 
 class Installed(NamedTuple):
@@ -82,7 +81,6 @@ def finish(installed: Installed) -> None:
     _reopen_streams()
     sys.dont_write_bytecode = True
     vars(sys.modules.get("ctypes", sys)).pop("util", None)
-    gc.set_threshold(YOUNG_OBJECTS)
     gc.freeze()  # or each worker's first collection would copy every page that it shares with the server
 
 

@@ -118,7 +118,7 @@ class Worker:
             self._call(self._channel.receive()[1], reload=True)
 
     def _begin(self, depth: int) -> None:
-        self._started, self._collections = process_time(), gc.get_count()[1:]
+        self._started = process_time()
         sys.setrecursionlimit(depth)
         tripwire.watch()
 
@@ -203,7 +203,7 @@ class Worker:
             return False
         imported_nothing_new = self._student.unload()
         wire.named_class.cache_clear()  # a solver could have changed those classes
-        gc.collect(0 if gc.get_count()[1:] == self._collections else 2)  # all that the case made, and no more
+        gc.collect()
         random.seed(0)
         self._flush()
         return imported_nothing_new and not self._failures and tripwire.is_intact()
