@@ -26,6 +26,17 @@ from grader.puzzle.kind import Setting
 from grader.solving import canonical
 
 CORES = len(os.sched_getaffinity(0))
+EXERCISES = Path(__file__).parents[1] / "exercises"
+INTERFACES = {
+    "A rules file": "jugs/breadth_first.py",
+    "A river": "missionaries/breadth_first.py",
+    "Weighted mazes and graphs": "terrain/dijkstra.py",
+    "A model": "missionaries-model/near_bank.py",
+    "A heuristic": "heuristic/octile.py",
+    "A* under budgets": "astar/astar.py",
+    "A C program": "numbered-maze-c/breadth_first.c",
+    "A heuristic on 181,440 states": "eight-puzzle/manhattan.py",
+}
 # A child's peak memory starts from its parent's, so it is started from a small one.
 WEIGH = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
 
@@ -138,6 +149,37 @@ class Bench:
             "A self-check", medians({name: partial(after_an_edit, each) for name, each in checks.items()}, 15)
         )
 
+    def interfaces(self):
+        """Copies of each exercise's right sample. The peer's floor is its time to start and test nothing."""
+        size = self.options.students // 3
+        (empty := self.folder / "empty").mkdir()
+        peer, homes = Peers(empty, []), workload.write_class(empty / "class", size)
+        figures = {"gradescope-utils, with no test": timed(partial(_passed_by, peer, homes, []))}
+        for title, sample in INTERFACES.items():
+            exercise = EXERCISES / sample.partition("/")[0]
+            folder = workload.write_copies(
+                self.folder / f"copies{next(self.serial)}",
+                exercise / "samples" / sample.partition("/")[2],
+                size,
+            )
+            figures[title] = timed(partial(_all_right, exercise, folder))
+        show(f"A class of {size}", figures)
+
+        workload.write_class(self.folder / "buggy", self.options.students, workload.buggy_solver)
+        flags = {
+            "A third with bugs": [],
+            "  with --explain": ["--explain"],
+            "  with --similar": ["--similar"],
+        }
+        actions = {name: partial(self.scores, "buggy", *each) for name, each in flags.items()}
+        show(f"A class of {self.options.students}", medians(actions, 1))
+        commands = {
+            each.name: [BIN / "grader", "verify", each]
+            for each in sorted(EXERCISES.iterdir())
+            if each.is_dir()
+        }
+        show("verify", medians({name: partial(output, each) for name, each in commands.items()}, 1))
+
     def realistic_class(self):
         """A looping solver's own time is its limit in each case. The others are timed by running them."""
         students = workload.write_class(
@@ -213,6 +255,11 @@ def _passed(folder, passed):
     )
 
 
+def _all_right(exercise, folder):
+    printed = output([BIN / "grader", "grade", exercise, folder, "--format", "json"])
+    assert all(each["score"] == each["max_score"] for each in json.loads(printed)["submissions"])
+
+
 def _passed_by(peer, students, passed):
     with ThreadPoolExecutor(CORES) as pool:
         passed.append(list(pool.map(peer.gradescope, students)))
@@ -227,6 +274,7 @@ def main():
         "class": Bench.whole_class,
         "others": Bench.other_classes,
         "check": Bench.self_check,
+        "interfaces": Bench.interfaces,
         "realistic": Bench.realistic_class,
         "reference": Bench.reference,
         "scaling": Bench.scaling,

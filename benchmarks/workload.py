@@ -151,11 +151,11 @@ def graph_of(grid):
     return graph
 
 
-def mazes(count=30, seed=1):
+def mazes(seed):
     """From 5×9 to 41×45, each with its answer, which the peers are handed for nothing."""
     rng, cases = random.Random(seed), []
-    for index in range(count):
-        rows = 5 + 2 * round(18 * index / (count - 1))
+    for index in range(30):
+        rows = 5 + 2 * round(18 * index / 29)
         grid, goal = maze(rows, rows + 4, rng), (rows - 2, rows + 2)
         cost = networkx.shortest_path_length(graph_of(grid), (1, 1), goal)
         cases.append({"name": f"maze{index}", "grid": grid, "start": (1, 1), "goal": goal, "cost": cost})
@@ -176,6 +176,16 @@ def write_class(folder, size, source=solver):
         home.mkdir(parents=True)
         (home / "solver.py").write_text(source(number))
     return sorted(folder.iterdir())
+
+
+def write_copies(folder, sample, size):
+    folder.mkdir()
+    for number in range(size):
+        comment = "#" if sample.suffix == ".py" else "//"
+        (folder / f"student{number:04}{sample.suffix}").write_text(
+            f"{sample.read_text()}{comment} {number}\n"
+        )
+    return folder
 
 
 def own_seconds(source, cases):

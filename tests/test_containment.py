@@ -206,6 +206,7 @@ LIMITS = {
 DELETED_FILES = "import tempfile\nkept = [tempfile.TemporaryFile() for _ in range(9)]\nfor f in kept: f.write(bytes(10**7))"
 
 
+@pytest.mark.parametrize("machine", ["newest", "spawned"] + ["0"] * ROOT_USER, indirect=True)
 def test_limits_hold(course, machine, monkeypatch):
     limits = LIMITS | {"deleted files": (DELETED_FILES, "crash")}
     if machine == "spawned":  # the portable meter sees neither peaks nor deleted files

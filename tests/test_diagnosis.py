@@ -27,7 +27,7 @@ TRUE_FINDINGS = {
     "off_by_one": ["a legal move is turned down"],
     "row_wrap": ["an illegal move: jump"],
     "diagonals": ["an illegal move: jump", "an illegal move: corner"],
-    "costs_ignored": ["costs ignored", "ranks that leave out the cost so far"],
+    "costs_ignored": ["costs ignored", "ranks below the cost so far"],
     "goal_on_push": ["goal tested on push in a weighted search"],
     "overestimate": ["an overestimating heuristic", "a cheaper path is left waiting"],
     "unsolvable": ["no answer for an unsolvable puzzle"],
@@ -41,7 +41,7 @@ TRUE_FINDINGS = {
     "no_rower": ["no rower", "an illegal move: no rower"],
     "one_bank": ["an illegal move: unsafe bank"],
     "no_missionaries": ["a legal move is turned down", "a legal move is never made"],
-    "fewest_crossings": ["costs ignored", "ranks that leave out the cost so far"],
+    "fewest_crossings": ["costs ignored", "ranks below the cost so far"],
     "escort": ["the fastest always escorting"],
     "one_visited_set": ["one record of visits for all paths"],
 }

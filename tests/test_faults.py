@@ -91,7 +91,7 @@ def test_a_temporary_folder_in_which_c_cannot_be_built(course, options, words):
 @pytest.mark.parametrize("name", ["KILL", "TERM", "INT", "HUP", "USR1", "SEGV", "ABRT", "ALRM", "XCPU"])
 def test_a_signal_from_outside(course, monkeypatch, name):
     def signalled_first(self, *given):
-        if given[0].depth > 1000 and next(signals, False):  # not the probe
+        if given[0].answer_bytes > 1000 and next(signals, False):  # not the probe
             os.kill(self._pid, getattr(signal, f"SIG{name}"))
         return call(self, *given)
 
@@ -112,7 +112,7 @@ def test_closing_its_pipes_is_the_solvers_own_doing(course):
 
 def test_a_worker_that_is_kept_from_the_cpu_is_not_asleep(course, monkeypatch, either_worker):
     def stopped_first(self, *given):
-        if given[0].depth > 1000:
+        if given[0].answer_bytes > 1000:
             stopped.append(os.kill(self._pid, signal.SIGSTOP))
         return call(self, *given)
 

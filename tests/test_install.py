@@ -8,8 +8,10 @@ import pytest
 from helpers import ROOT
 
 TOUR = """
-grader new lab --from farmer
+grader new lab --from jugs
 grader verify lab
+grader handout lab --out handout
+grader check handout lab/samples/breadth_first.py
 grader grade lab lab/samples --out results
 grader package lab --for gradescope --out autograder.zip
 grader package lab --for github --out template
@@ -41,7 +43,7 @@ def test_the_readmes_first_command_and_then_a_wheel_and_a_git_url(clone, tmp_pat
     for number, source in enumerate([tmp_path / "wheels/*.whl", f"git+file://{clone}"]):
         (elsewhere := tmp_path / f"elsewhere{number}").mkdir()
         install = f"PATH={clone}/.venv/bin:$PATH; pip install -q --force-reinstall --no-deps {source}"
-        assert re.search(r"search +20/20", shell(install + TOUR, elsewhere))
+        assert re.search(r"breadth_first +(\d+)/\1\b", shell(install + TOUR, elsewhere))
         assert sorted(path.name for path in (elsewhere / "template/.grader").iterdir() if path.is_dir()) == [
             "grader",
             "reference",

@@ -22,6 +22,11 @@ PLACES = {
         "from queue import LifoQueue",
         "b = LifoQueue.__base__; n = getattr(b, 'n', 0); b.n = n + 1",
     ),
+    "a method": ("from queue import Queue", "n = getattr(Queue.put, 'n', 0); Queue.put.n = n + 1"),
+    "a forward reference": (
+        "from typing import Optional, get_type_hints\nclass Node: pass\ndef f(x: Optional['Node']): pass",
+        "n = get_type_hints(f)['x'].__args__[0] is not Node",
+    ),
     "an annotation": ("from typing import List", "n = vars(List).get('n', 0); vars(List)['n'] = n + 1"),
     "a registry": (
         "from collections.abc import Mapping",

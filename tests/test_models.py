@@ -121,6 +121,7 @@ def test_right_models(course, exercise, source):
         (RIVER, "state[:2] == (0, 0)", "state[0] == 0", "the model's `is_goal` says yes"),
         (RIVER, "not boat_is_near)", "boat_is_near)", "after 1 move"),
         (MAZE, "frozenset(goals) - {start}", "frozenset(goals)", "the model's `is_goal` says no"),
+        (MAZE, "), action, 1", "), action, 1; yield (cell, left - {cell}), action, 2", "charges 2 for"),
         (MAZE, '!= "#"', '== "."', "does not offer"),
         (MAZE, '"N": (-1, 0), "S": (1, 0)', '"N": (1, 0), "S": (-1, 0)', "into the wall"),
         (MAZE, "not state[1]", "len(state[1]) <= 1", "never visits the goal at"),

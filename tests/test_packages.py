@@ -12,7 +12,7 @@ from pathlib import Path
 import junitparser
 import pytest
 import yaml
-from helpers import RIGHT, THREE, grader, solver
+from helpers import RIGHT, ROOT, THREE, grader, solver
 
 CASES = [
     *THREE,
@@ -116,7 +116,8 @@ def test_github(course, fresh_python):
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
 def test_the_workflow_passes_actionlint(course):
-    subprocess.run(["actionlint", packaged(course, "github") / ".github/workflows/grade.yml"], check=True)
+    theirs = packaged(course, "github") / ".github/workflows/grade.yml"
+    subprocess.run(["actionlint", theirs, ROOT / ".github/workflows/test.yml"], check=True)
 
 
 def test_gitlab(course, fresh_python):

@@ -217,3 +217,43 @@ def test_replies_sent_ahead_change_no_result(course, name):
         course.spec(**keys).check(source).cases
         == course.spec(**keys, max_expansions=10**6).check(source).cases
     )
+
+
+@pytest.mark.parametrize("budget", [{}, {"max_expansions": 99}])
+def test_states_that_are_sent_ahead_are_no_more_the_same_object(course, budget):
+    source = """def solve(problem):
+    ((there, _, _),) = problem.successors(problem.initial)
+    assert all(state is not problem.initial for state, _, _ in problem.successors(there))
+    return [problem.initial, there, (0, 2)]
+"""
+    assert course.spec(call="solve(problem)", cases=THREE[:1], **budget).check(source).verdicts == ["pass"]
+
+
+ONE_STEP = """def solve(problem):
+    return next([problem.initial, s] for s, _, _ in problem.successors(problem.initial) if problem.is_goal(s))
+"""
+
+
+def test_a_table_that_is_slow_to_unpack_is_not_sent(course):
+    rules = """from collections import namedtuple
+At = namedtuple("At", "n")
+class Puzzle:
+    def __init__(self, size): self.initial, self.size = At(0), size
+    def successors(self, state): return [(At(n), n, 1) for n in range(self.size)]
+    def is_goal(self, state): return state.n == 1
+"""
+    course.write("course/wide.py", rules)
+    course.spec(kind="wide.py", limits={"seconds": 0.1}, cases=[{"size": 250}])
+    assert course.check(ONE_STEP).verdicts == ["pass"]
+
+
+def test_a_rules_files_constructor_is_not_run_again_to_judge(course):
+    rules = """from itertools import count
+numbers = count()
+class Puzzle:
+    def __init__(self, size): self.initial = next(numbers)
+    def successors(self, state): return [(-1, "go", 1)]
+    def is_goal(self, state): return state == -1
+"""
+    course.write("course/drawn.py", rules)
+    assert course.spec(kind="drawn.py", cases=[{"size": 1}]).check(ONE_STEP).verdicts == ["pass"]

@@ -181,7 +181,7 @@ def findings(course, source, old, new):
             ' and grid[y][x] != "#"',
             "",
             12,
-            "Line 14 adds (0, 1) to `todo`, though that move goes from (0, 0) into the wall",
+            "Line 14 adds (0, 1) to `todo`. That step goes from (0, 0) into the wall",
         ),
         (TUPLES, {}, "x < len(grid[0])", "x < len(grid[0]) - 1", 12, "`0 <= x < len(grid[0]) - 1` is false"),
         (NODES, {}, "not in seen", "in seen", 14, "`(y, x) in seen` is false"),
@@ -228,7 +228,7 @@ def findings(course, source, old, new):
             "stops trying moves before it comes to (0, 1)",
         ),
         (RANKED, DETOUR, "guess = h[node]", "guess = 9 * h[node]", 12, "estimates 18 from"),
-        (RANKED, DETOUR, "paid + cost", "cost", 13, "leaves out some of the cost so far"),
+        (RANKED, DETOUR, "paid + cost", "cost", 13, "must count all that the path costs"),
         (
             RANKED,
             DETOUR,
@@ -344,6 +344,19 @@ def test_a_list_that_goes_along_with_the_frontier_is_no_record_of_visits(course)
 """
     (finding,) = findings(course.spec(**CHAIN, limits={"seconds": 0.1}), source, "", "")
     assert finding["message"].endswith("steps.")
+
+
+def test_a_test_of_a_neighbour_is_not_taken_for_one_of_the_start(course):
+    source = """def solve(graph, start, goal, h):
+    todo = [start]
+    while todo:
+        here = todo.pop()
+        for there in (here - 2, here - 1):
+            if start <= there <= goal:
+                todo.append(there)
+"""
+    course.spec(**DETOUR | {"cases": [{"edges": [[1, 2], [2, 3]], "start": 1, "goal": 3}]})
+    assert not any("at the start" in each["message"] for each in findings(course, source, "", ""))
 
 
 def test_a_hidden_case_is_never_traced(course):

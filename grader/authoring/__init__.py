@@ -1,1 +1,1 @@
-"""An instructor's tools: start an exercise, test it, and hand it out."""
+"""An instructor's tools: test an exercise, and hand it out."""

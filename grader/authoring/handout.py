@@ -38,7 +38,7 @@ def specs(assignment: Assignment, contents: Contents) -> Files:
     for folder, parts in _by_spec(assignment):
         own = {name: data for part in parts for name, data in part.provided.items()}
         for part in parts:
-            own |= _starter(part, assignment) | ({part.task: part.rubric.source} if part.rubric else {})
+            own |= assignment.starters(part) | ({part.task: part.rubric.source} if part.rubric else {})
         own["exercise.yaml"] = as_yaml(spec_of(parts, contents)).encode()
         files |= {posixpath.join(folder, name): data for name, data in own.items()}
     return files
@@ -47,7 +47,7 @@ def specs(assignment: Assignment, contents: Contents) -> Files:
 def solved_by_starter(assignment: Assignment, policy: Policy) -> list[str]:
     problems = []
     for exercise in assignment.exercises:
-        entries = [memory_entry(name, data) for name, data in _starter(exercise, assignment).items()]
+        entries = [memory_entry(name, data) for name, data in assignment.starters(exercise).items()]
         grading = Grading(replace(assignment, exercises=(replace(exercise, requires=()),)), policy, 1)
         (graded,) = grading.grade([Submission("starter", entries.copy)], diagnose=False).submissions
         if graded.score == graded.max_score > 0:
@@ -58,8 +58,3 @@ def solved_by_starter(assignment: Assignment, policy: Policy) -> list[str]:
 def _by_spec(assignment: Assignment) -> Iterator[tuple[str, list[Exercise]]]:
     for name, parts in groupby(assignment.exercises, lambda exercise: exercise.folder):
         yield name if len(assignment.specs) > 1 else "", list(parts)
-
-
-def _starter(exercise: Exercise, assignment: Assignment) -> Files:
-    files = {name: assignment.specs[exercise.folder].parent / name for name in exercise.student_files}
-    return {name: file.read_bytes() for name, file in files.items() if file.is_file()}

@@ -12,8 +12,8 @@ from grader.errors import GraderError
 from grader.intake.submission import own_submission
 from grader.model.exercise import Assignment, Case, Exercise
 from grader.model.results import Results
-from grader.reports.feedback import account, counterexample_lines, part_lines, score_line
-from grader.reports.text import inert_in_actions, one_line
+from grader.reports.feedback import account, summary
+from grader.reports.text import inert_in_actions
 from grader.spec.load import load
 
 
@@ -76,15 +76,8 @@ class ExercisePlugin:
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._results:
-            (graded,) = self._results.submissions
             terminalreporter.section("pathgrader")
-            lines = [
-                *map(one_line, graded.remarks),
-                *counterexample_lines(graded),
-                *part_lines(graded, self._results),
-                score_line(self._results),
-            ]
-            terminalreporter.line(inert_in_actions("\n".join(lines)))
+            terminalreporter.line(inert_in_actions(summary(self._results)))
 
 
 class SpecFile(pytest.File):

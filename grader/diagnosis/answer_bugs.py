@@ -47,11 +47,7 @@ class VisitOrder(Bug):
 
     def fits(self, failure: Failure) -> bool:
         puzzle = failure.case.puzzle
-        if (
-            failure.verdict != "illegal"
-            or len(failure.places) < 3
-            or puzzle.place(puzzle.initial) != puzzle.initial
-        ):
+        if failure.verdict != "illegal" or len(failure.places) < 3 or not puzzle.places_are_states:
             return False
         if failure.judgement.detail not in JUMPS or failure.is_legal(
             [place for place, _ in groupby(failure.places)]

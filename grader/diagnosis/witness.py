@@ -83,6 +83,10 @@ class Witness:
         return found
 
     @cached_property
+    def real_choices(self) -> list[Choice]:
+        return [each for each in self.choices if each.waiting[1:]]
+
+    @cached_property
     def paid(self) -> dict[int, float]:
         """What the way to each entry of the frontier really costs, by its event's number."""
         run, paid = self.run, dict[int, float]()

@@ -69,7 +69,7 @@ def _lack(header: list[str], body: list[list[str]]) -> str:
                 return f"`{cell(row, 0)}` has `{cell(row, at)}` under `Maximum Grade`, where all must have the same number"
         return "Moodle's worksheet has a column `Grade` just before `Maximum Grade`, and this has none"
     return (
-        f"its columns begin {clipped(listed(f'`{title}`' for title in header[:4]), 120) or 'nowhere'}, so it is not a gradebook from Canvas "
+        f"its columns begin {clipped(listed(f'`{title}`' for title in header[:4]), 120) if header else 'nowhere'}, so it is not a gradebook from Canvas "
         "(`Student`, `ID`), Brightspace (`OrgDefinedId`) or a Moodle assignment (`Identifier`, `Grade`, `Maximum Grade`)"
     )
 

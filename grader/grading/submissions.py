@@ -88,7 +88,6 @@ class _Record:
         self._sheet: list[dict[int, Judgement]] = [{} for _ in self._exercises]
         self._staged: dict[int, Staged] = {}  # of the exercises that have cases still to run
         self._unusable: list[Unusable] = []
-        self._notes: dict[str, None] = {}
         self._about_files: dict[str, None] = {}
         self._interrupted: list[Job] = []
         self._counterexample: CaseResult | None = None
@@ -134,7 +133,6 @@ class _Record:
     def _note(self, index: int, done: Done) -> None:
         exercise, judgements = self._exercises[index], self._sheet[index]
         judgements |= done.judgements
-        self._notes |= dict.fromkeys(skip.note for skip in done.skips)
         self._skips[index] = tuple(dict.fromkeys((*self._skips.get(index, ()), *done.skips)))
         self.proofs.update(filter(None, [done.proof]))
         self._grading.progress(exercise, done.judgements)
@@ -226,7 +224,7 @@ class _Record:
             member,
             cases,
             held,
-            (*self._about_files, *self._notes),
+            (*self._about_files, *dict.fromkeys(skip.note for each in self._skips.values() for skip in each)),
             self._counterexample,
             replay=self._replay,
             about_files=tuple(self._about_files),

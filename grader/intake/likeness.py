@@ -76,8 +76,7 @@ def _own_code(submission: Submission, assignment: Assignment) -> dict[str, str]:
 
 def _handed_out(assignment: Assignment) -> Iterable[tuple[str, str]]:
     for exercise in assignment.exercises:
-        starters = (assignment.specs[exercise.folder].parent / name for name in exercise.student_files)
-        files = exercise.provided | {file.name: file.read_bytes() for file in starters if file.is_file()}
+        files = exercise.provided | assignment.starters(exercise)
         yield from ((name, _text(data)) for name, data in files.items() if name.endswith(SOURCES))
 
 

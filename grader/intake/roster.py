@@ -29,7 +29,7 @@ class Roster(NamedTuple):
     platforms: list[str]  # whose downloads these were taken to be
 
 
-def roster(paths: Sequence[Path], assignment: Assignment, plain: bool = False) -> Roster:
+def roster(paths: Sequence[Path], assignment: Assignment, plain: bool) -> Roster:
     found: list[tuple[Submission, list[str]]] = []  # each with ever longer names for it
     downloads: dict[str, Sequence[Piece]] = {}
     notes: list[str] = []

@@ -1,7 +1,7 @@
 """The harness's side of a `problem`: it knows what a solver asked, and so what the solver did.
 
-Where expansions are counted, each question is answered as it comes. Otherwise all the answers go ahead, and the worker
-sends back a log of the questions. That is as good: to forge a log that fits a strategy is to run the strategy.
+Where expansions are counted, each question is answered as it comes. Otherwise, if the puzzle is small enough, all the
+answers go ahead, and the worker sends back a log of the questions. That is as good: to forge a log that fits a strategy is to run the strategy.
 """
 
 import contextlib
@@ -16,11 +16,14 @@ from grader.errors import StaffError
 from grader.model.exercise import Case, Exercise
 from grader.puzzle.base import Puzzle
 from grader.sandbox.inside import wire
+from grader.sandbox.interface import MB
 from grader.solving.limits import OutOfReach
 from grader.solving.recorded import Visit
 from grader.solving.space import MOST_STATES, Space
 from reference.problem import State
 
+# What a table takes to unpack, at most. That falls on the solver's clock and memory, so it must be a small share of them.
+STEP_SECONDS, NAMED_STEP_SECONDS, BYTES_A_BYTE, MOST_SHARE = 1e-6, 2e-5, 8, 0.2
 QUESTION = re.compile(rb"\d{1,9}(?: \d{1,9})*")
 
 
@@ -74,7 +77,9 @@ class Table:
             steps[state] = tuple([(states[n], action, cost) for n, action, cost in numbered])
             self._children.append(tuple([step[0] for step in numbered]))
             known[state] = _about(puzzle, state, number, steps[state], self._children[-1])
-        self.known = wire.dumps(known, may_share=True)
+        self.known = wire.dumps(known)
+        cost_of_a_step = NAMED_STEP_SECONDS if wire.has_named_tuples(self.known) else STEP_SECONDS
+        self.seconds = cost_of_a_step * sum(map(len, self._children))
         self.case = replace(case, puzzle=copy(puzzle))  # the same, but quicker to judge
         self.case.puzzle.successors = steps.__getitem__  # type: ignore[method-assign,assignment]
 
@@ -99,9 +104,12 @@ def known_ahead(exercise: Exercise, case: Case) -> bytes:
 
 
 def table_for(exercise: Exercise, case: Case) -> Table | None:
-    """None where a solver could gain by looking ahead, or where the puzzle is far larger than its search."""
+    """None where a solver could gain by looking ahead, or where the puzzle is far larger than its search or its limits."""
     is_counted = case.budgets or exercise.rubric
-    return _table(case) if exercise.call.has_problem and not is_counted else None
+    if not exercise.call.has_problem or is_counted or not (table := _table(case)):
+        return None
+    shares = table.seconds / case.seconds, BYTES_A_BYTE * len(table.known) / (exercise.memory_mb * MB)
+    return table if max(shares) <= MOST_SHARE else None
 
 
 @lru_cache(maxsize=1024)
@@ -114,5 +122,5 @@ def _table(case: Case) -> Table | None:
 def _about(
     puzzle: Puzzle, state: State, number: int, steps: object = None, children: object = None
 ) -> object:
-    """Sent with each new state, so that only an expansion costs a round trip."""
+    """What a worker knows of a state, so that at most an expansion costs a round trip."""
     return number, puzzle.is_goal(state), puzzle.h(state), steps, children

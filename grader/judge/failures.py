@@ -6,14 +6,13 @@ import signal
 import sys
 from typing import Any, NamedTuple
 
+from grader.files import Files
 from grader.judge.paths import malformed
 from grader.judge.sources import bad_encoding, is_python_2
 from grader.model.exercise import Case, Exercise
 from grader.model.judgement import Cause, Frame, Judgement, Verdict, ungraded
 from grader.sandbox.interface import DISK_LIMIT, MB, PRINT_LIMIT, THREAD_LIMIT, Ending, Facts, StatementId
 from grader.words import clipped, figure, listed, nearest
-
-Files = dict[str, bytes]
 
 SIGNALS = {
     "SIGSEGV": "a segmentation fault: a bad memory access, or recursion too deep",

@@ -30,6 +30,13 @@ class Walk(NamedTuple):
     fault: Fault | None  # None for a legal path to a goal
 
 
+def read_path(puzzle: Puzzle, path: Any, form: str) -> Route:
+    """Where "no solution" is not an answer."""
+    if not (route := puzzle.read(path, form)).places:
+        raise Malformed("the path is empty")
+    return route
+
+
 def walk(puzzle: Puzzle, route: Route, form: str) -> Walk:
     """Between two states the cheapest step counts, unless the route names another by its action."""
     (places, actions), place = route, puzzle.place

@@ -138,6 +138,10 @@ class Assignment:
                 exercises.append(replace(exercise, cases=cases, points=points, hidden_points=0))
         return replace(self, exercises=tuple(exercises))
 
+    def starters(self, exercise: Exercise) -> dict[str, bytes]:
+        files = {name: self.specs[exercise.folder].parent / name for name in exercise.student_files}
+        return {name: file.read_bytes() for name, file in files.items() if file.is_file()}
+
     def only_named(self, name: str) -> "Assignment":
         """A case's name may be given with its part, or its whole exercise, before it."""
         chosen = self.only(lambda exercise, case: f"/{exercise.name}/{case.name}".endswith(f"/{name}"))

@@ -69,7 +69,7 @@ class Judgement(NamedTuple):
     share: float = 1  # of that credit: what a rubric gave, and the budgets that it met
     expanded: int | None = None
     cause: Cause = ""
-    detail: str = ""  # the rule that a bad step breaks, or the class of an exception
+    detail: str = ""  # the rule that a bad step breaks, the class of an exception, or how a model differs
     spot: tuple[Place, ...] = ()  # the place that the message is about, if there is one
     rival: tuple[Place, ...] = ()  # one that a search should have taken before that
     trail: tuple[Place, ...] = ()  # the way there, where the answer is not itself a path
@@ -84,6 +84,10 @@ class Judgement(NamedTuple):
         return self.finding.message if self.finding else None
 
     @property
+    def never_ran(self) -> bool:
+        return self.on_import or self.verdict == "missing"
+
+    @property
     def manner(self) -> object:
         """What was wrong, without where."""
         return "limit" if self.verdict in ("timeout", "memory") else (self.verdict, self.cause, self.detail)
@@ -91,7 +95,7 @@ class Judgement(NamedTuple):
     @property
     def failed_the_case(self) -> bool:
         """The solver met the puzzle and got it wrong, so there is something to diagnose."""
-        return self.verdict not in ("pass", "ungraded", "missing") and not self.on_import
+        return self.verdict not in ("pass", "ungraded") and not self.never_ran
 
 
 def ungraded(reason: str) -> Judgement:

@@ -113,9 +113,7 @@ class Graded:
     @property
     def to_look_at(self) -> list[str]:
         """What the instructor should know of this student."""
-        never_ran = {
-            name: each for name, each in self.stopped.items() if each.on_import or each.verdict == "missing"
-        }
+        never_ran = {name: each for name, each in self.stopped.items() if each.never_ran}
         by_reason = {each.message: name for name, each in reversed(never_ran.items())}
         decided = self.held or self.no_solver or any(each.replaces for each in self.adjustments)
         gaps = [f"{name}: {reason}" for reason, name in by_reason.items() if not decided]

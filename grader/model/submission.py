@@ -36,7 +36,7 @@ class Submission:
     late: bool = False
     problem: str | None = None  # why there is nothing to run
     late_by: timedelta | None = None
-    attempts: tuple["Submission", ...] = ()  # if there are several with code: all of them, the earliest first
+    attempts: tuple["Submission", ...] = ()  # those with code, the earliest first, where one has to be chosen
     is_own: bool = False  # its author is checking it, and so nobody stands by to choose among its files
 
     @property

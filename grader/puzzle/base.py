@@ -65,10 +65,6 @@ class Puzzle(ABC):
         here, there = self.name(self.place(state), form), self.name(target, form)
         return Objection("no such step", f"goes from {here} to {there}, but no move does that")
 
-    def smaller(self) -> Iterable[Keys]:
-        """Simpler puzzles, the boldest cuts first."""
-        return ()
-
     def arguments(self) -> dict[str, Callable[[], object]]:
         """What a `call` may ask for, by name."""
         return {"start": lambda: self.initial}
@@ -78,6 +74,10 @@ class Puzzle(ABC):
 
     def place(self, state: State) -> Place:
         return state
+
+    @property
+    def places_are_states(self) -> bool:
+        return bool(self.place(self.initial) == self.initial)
 
     def name(self, place: Place, form: str) -> str:
         """A place as the student would write it."""
@@ -187,6 +187,11 @@ class Remembering(Puzzle):
 
     @abstractmethod
     def work_out(self, state: State) -> Sequence[Step]: ...
+
+
+def share_an_action(steps: Sequence[Step]) -> bool:
+    """Whether one action leads to two states."""
+    return len({action for _, action, _ in steps}) < len({step[:2] for step in steps})
 
 
 def cheapest(steps: Iterable[Step]) -> Step:

@@ -45,7 +45,7 @@ class Form(NamedTuple):
     lists_moves: bool = False  # or else it lists places, from the start on
 
 
-class Variations:
+class Variations(ABC):
     """Makes puzzles like some given ones, for counterexamples and for `verify`."""
 
     def __init__(self, puzzles: Sequence[Any], arguments: Sequence[str], recipes: Sequence[Keys]) -> None:
@@ -61,14 +61,13 @@ class Variations:
         """Orders puzzles from the simplest. Ties go to the one that the reference solves sooner."""
         return ()
 
+    @abstractmethod
     def smaller(self, puzzle: Any, solution: Sequence[Any]) -> Iterable[Keys]:
         """The boldest cuts first. `solution` is a best path, if there is one."""
-        keys: Iterable[Keys] = puzzle.smaller()
-        return keys
 
+    @abstractmethod
     def fresh(self, dice: Dice, scale: int) -> Keys | None:
         """A new puzzle, whose size grows with the scale, from 1."""
-        return None
 
 
 class Kind(ABC):
@@ -118,9 +117,9 @@ class Kind(ABC):
         """The arguments of a default call, changed if these puzzles need it."""
         return arguments
 
+    @abstractmethod
     def bugs(self, puzzle: Any) -> Sequence[Any]:
         """Those that are particular to this kind."""
-        return ()
 
     def from_bare_file(self, name: str, text: str, overrides: Keys) -> tuple[Puzzle, str] | None:
         """A puzzle and its answer form, if this kind has files that make sense with no spec. Raises BadKeys."""

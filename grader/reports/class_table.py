@@ -14,7 +14,7 @@ WIDTH = 80
 MOST_PAIRS = 20
 
 
-def class_table(results: Results, style: str = "simple") -> str:
+def class_table(results: Results, style: str) -> str:
     students = [
         [graded.student, f"{points(graded.score)}/{points(graded.max_score)}", _remarks(graded)]
         for graded in results.submissions

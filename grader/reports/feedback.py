@@ -39,7 +39,16 @@ class View(NamedTuple):
         return Room(7 if self.brief else 25, WIDTH - 2)
 
 
-def feedback(results: Results, view: View = View()) -> str:  # noqa: B008
+def summary(results: Results) -> str:
+    """For a platform that shows each case by itself."""
+    (graded,) = results.submissions
+    remarks = map(one_line, graded.remarks)
+    return "\n".join(
+        [score_line(results), *part_lines(graded, results), *remarks, *counterexample_lines(graded)]
+    )
+
+
+def feedback(results: Results, view: View) -> str:
     (graded,) = results.submissions
     failures = distinct_failures(graded)
     if not view.brief:

@@ -11,7 +11,13 @@ from grader.reports.report import report_data
 
 
 def report(results: Results) -> str:
-    return _page("report", {"title": _title(results)} | report_data(results), "failure.js", "students.js")
+    return _page(
+        "report",
+        "Class report",
+        {"title": _title(results)} | report_data(results),
+        "failure.js",
+        "students.js",
+    )
 
 
 def student_page(results: Results) -> str:
@@ -23,21 +29,23 @@ def student_page(results: Results) -> str:
         "feedback": feedback(results, View(each_cause=True)),
         "replay": graded.replay,
     }
-    return _page("student", data)
+    return _page("student", "Feedback", data)
 
 
 def _title(results: Results) -> str:
     return ", ".join(dict.fromkeys(exercise.title for exercise in results.exercises))
 
 
-def _page(name: str, data: dict[str, Any], *scripts: str) -> str:
+def _page(name: str, title: str, data: dict[str, Any], *scripts: str) -> str:
     def text(*names: str) -> str:
         return "".join((Path(__file__).with_name("pages") / each).read_text("utf-8") for each in names)
 
     blanks = {
+        "title here": title,
+        "<!-- body -->": text(f"{name}.html"),
         "/* style */": text("common.css", f"{name}.css"),
         "/* script */": text("common.js", "replay.js", *scripts, f"{name}.js"),
         # With every < escaped, no name or message can end the element that holds the data.
         '"data here"': json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     }
-    return reduce(lambda page, blank: page.replace(*blank), blanks.items(), text(f"{name}.html"))
+    return reduce(lambda page, blank: page.replace(*blank), blanks.items(), text("page.html"))

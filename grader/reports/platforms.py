@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 from grader.errors import GraderError
 from grader.model.results import DIGITS, Graded, Results
 from grader.reports.data import label
-from grader.reports.feedback import account, counterexample_lines, part_lines, score_line
+from grader.reports.feedback import account, summary
 from grader.reports.text import one_line
 
 CLASSROOM50_VARIABLES = {
@@ -79,15 +79,7 @@ def gradescope(results: Results) -> str:
         }
         for result in graded.cases
     ]
-    output = "\n".join(
-        [
-            score_line(results),
-            *part_lines(graded, results),
-            *map(one_line, graded.remarks),
-            *counterexample_lines(graded),
-        ]
-    )
-    report = {"score": graded.score, "output": output, "output_format": "text", "tests": tests}
+    report = {"score": graded.score, "output": summary(results), "output_format": "text", "tests": tests}
     return json.dumps(report | {"execution_time": round(results.seconds)}, indent=1) + "\n"
 
 

@@ -88,7 +88,7 @@ def _student(graded: Graded, failures: _Failures) -> Data:
 def _cause(result: CaseResult, graded: Graded) -> str:
     """One name for each loss, so that none is counted twice. A finding speaks for all that fail in its way."""
     judgement = result.judgement
-    if judgement.on_import or judgement.verdict == "missing":
+    if judgement.never_ran:
         return (
             "the file or function is missing" if judgement.verdict == "missing" else "the code does not load"
         )
@@ -123,7 +123,7 @@ def _failure(result: CaseResult) -> Data:
             "\n".join(f"{frame.file}:{frame.line}: {frame.code}" for frame in judgement.frames)
         ),
         "printed": printable(judgement.printed[-500:].strip()),
-        "ran": not judgement.on_import and judgement.verdict != "missing",
+        "ran": not judgement.never_ran,
         "path": _path(result, result.case) if result.case and judgement.failed_the_case else None,
     }
 

@@ -59,7 +59,7 @@ class Request:
         | None = None,  # the function returns a model, to explore within these
         keeps_types: bool = False,
     ) -> None:
-        self.answer_bytes, self.depth = answer_bytes, depth
+        self.answer_bytes = answer_bytes
         self.body = wire.dumps(
             (arguments, problem_at, each_at, model_bounds, keeps_types, answer_bytes // 8, depth)
         )

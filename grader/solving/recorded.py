@@ -31,8 +31,8 @@ class Visit(NamedTuple):
 class Recorded(Bounded):
     """A problem that notes each expansion."""
 
-    def __init__(self, problem: reference.Problem, most_states: int | None = None) -> None:
-        super().__init__(problem, most_states, MAX_MOVES)
+    def __init__(self, problem: reference.Problem) -> None:
+        super().__init__(problem, most_moves=MAX_MOVES)
         self.order: list[State] = []
 
     def successors(self, state: State) -> Sequence[Step]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.judge.paths import judge_no_solution, says_no_solution, simple, walk
+from grader.judge.paths import judge_no_solution, read_path, says_no_solution, simple, walk
 from grader.model.exercise import Case, Exercise
 from grader.model.judgement import Judgement
 from grader.puzzle.base import Puzzle
@@ -39,8 +39,7 @@ class AllPaths(Task):
         repeat = failure = None
         for number, path in enumerate(collection(answer, "the list of paths"), 1):
             try:
-                if not (route := puzzle.read(path, form)).places:
-                    raise Malformed("the path is empty")
+                route = read_path(puzzle, path, form)
             except Malformed as error:
                 raise Malformed(f"in path {number}, {error}") from None
             if (key := tuple(route.actions or route.places)) in found:

@@ -17,7 +17,6 @@ from grader.puzzle.base import Puzzle
 from grader.puzzle.kind import Form, Kind
 from grader.puzzle.values import Malformed
 from grader.sandbox.interface import MB, Request
-from grader.solving import canonical
 from grader.solving.canonical import Solution
 from grader.solving.recorded import Visit
 from grader.solving.space import Space, space_of
@@ -51,10 +50,10 @@ class Task(ABC):
         """What a puzzle must be able to give, for `Puzzle.unfit`."""
         return ()
 
+    @abstractmethod
     def solve(
         self, puzzle: Puzzle, form: str, need_optimum: bool = False, most_states: int | None = None
-    ) -> Solution:
-        return canonical.solve(puzzle, True, most_states)
+    ) -> Solution: ...
 
     def request(self, exercise: Exercise, case: Case) -> Request:
         names = exercise.call.arguments

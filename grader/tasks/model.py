@@ -115,6 +115,12 @@ class _SideBySide:
         )  # so that the cheapest counts
         return {self._puzzle.meaning(action): (child, cost) for child, action, cost in steps}
 
+    def _may_cost(self, state: int, meaning: Any, cost: float) -> bool:
+        steps = self._space.successors(state)
+        return any(
+            self._puzzle.meaning(action) == meaning and same_cost(true, cost) for _, action, true in steps
+        )
+
     def _their_steps(self, state: int) -> list[Step]:
         steps = []
         for child, action, cost in self._rows[state] or ():
@@ -142,9 +148,9 @@ class _SideBySide:
             )
         if self._space.is_goal(pair[1]):
             return None
-        true, theirs = self._true_moves(pair[1]), dict[Any, float]()
+        true, theirs = self._true_moves(pair[1]), dict[Any, list[float]]()
         for _, action, cost in self._their_steps(pair[0]):
-            theirs[action] = min(cost, theirs.get(action, cost))
+            theirs.setdefault(action, []).append(cost)
         for action in theirs:
             if action not in true:
                 target = puzzle.aim(state, action)
@@ -161,8 +167,12 @@ class _SideBySide:
                 return _Difference(
                     "missing move", f"the model does not offer {_named(action)}, which is legal", spot
                 )
-            if not same_cost(theirs[action], cost):
-                words = f"the model charges {figure(theirs[action])} for {_named(action)}, which costs {figure(cost)}"
+            least, *others = sorted(theirs[action])
+            wrong = [each for each in others if not self._may_cost(pair[1], action, each)]
+            if wrong := wrong if same_cost(least, cost) else [least]:
+                words = (
+                    f"the model charges {figure(wrong[0])} for {_named(action)}, which costs {figure(cost)}"
+                )
                 return _Difference("wrong cost", words, spot)
         return None
 

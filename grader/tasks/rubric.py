@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from grader.errors import StaffError
-from grader.judge.paths import Walk, malformed, walk
+from grader.judge.paths import Walk, malformed, read_path, walk
 from grader.judge.searches import count_expanded, judge_search
 from grader.model.exercise import Case, Exercise
 from grader.model.judgement import FULL, Judgement
@@ -46,8 +46,7 @@ class RubricCase:
         if isinstance(path, str) and self._exercise.call.is_program:
             path = self._puzzle.read_line(path.strip(), form) or path
         try:
-            if not (route := self._puzzle.read(to_json(path), form)).places:
-                raise Malformed("the path is empty")
+            route = read_path(self._puzzle, to_json(path), form)
         except Malformed as error:
             reason = f"the answer cannot be read: {error}. A path is {self._exercise.form.description}"
             raise _BadPath(Judgement("malformed", reason)) from None

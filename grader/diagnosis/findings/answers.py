@@ -64,7 +64,7 @@ def illegal_move(witness: Witness) -> Seen | None:
     _, event, here, why = min(found, key=lambda each: each[0])
     bug, done = (
         f"an illegal move: {failure.judgement.detail}",
-        f"{witness.does(event)}, though that move {why}.",
+        f"{witness.does(event)}. That {puzzle.step_noun} {why}.",
     )
     is_no_state = event.place not in run.moves and failure.judgement.detail not in JUMPS
     tests = [

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from grader.diagnosis.findings.ranks import bad_ranks, impossible_cost, ranked_at, ranks_of
 from grader.diagnosis.watched import Event, selected
 from grader.diagnosis.witness import Seen, Witness
-from grader.judge.paths import walk
+from grader.judge.paths import Walk, walk
 from grader.judge.strategies import NAMES
 from grader.puzzle.base import Place, Route
 from grader.solving.canonical import fewest_states
@@ -19,7 +19,7 @@ from reference import layers, same_cost
 def dearer(witness: Witness) -> Seen | None:
     """Why a legal path is not the best."""
     run, failure = witness.run, witness.failure
-    if not failure.walk or _names_a_dearer_step(witness):
+    if not failure.walk or _names_a_dearer_step(witness, failure.walk):
         return None
     if run.recursion:
         arrivals = [event for event in run.recursion.entries if event.place == failure.places[-1]]
@@ -46,7 +46,7 @@ def dearer(witness: Witness) -> Seen | None:
 def breach(witness: Witness) -> Seen | None:
     """What a search goes by, where that is not what its strategy asks."""
     strategy, puzzle = witness.failure.exercise.strategy or "", witness.puzzle
-    if puzzle.place(puzzle.initial) != puzzle.initial:
+    if not puzzle.places_are_states:
         return None
     paid = witness.paid
     measures: list[tuple[str, str, Callable[[Event], float]]] = [
@@ -101,7 +101,7 @@ def _way_overwritten(witness: Witness) -> Seen | None:
 
 def _by_position(witness: Witness) -> Seen | None:
     frontier, failure = witness.run.frontier, witness.failure
-    choices = [each for each in witness.choices if each.waiting[1:]]
+    choices = witness.real_choices
     if not frontier or frontier.order or frontier.kind in ("set", "dict") or not choices:
         return None
     strategy = failure.exercise.strategy
@@ -150,7 +150,7 @@ def _by_levels(witness: Witness) -> Seen | None:
 
 
 def _by_name(witness: Witness) -> Seen | None:
-    frontier, choices = witness.run.frontier, [each for each in witness.choices if each.waiting[1:]]
+    frontier, choices = witness.run.frontier, witness.real_choices
     if not frontier or frontier.order != "heap" or not choices[2:] or not (read := frontier.reading):
         return None
     if not all(e.place in (read(e.value), read(selected(e.value, (0,)))) for e in frontier.entries):
@@ -274,9 +274,6 @@ def _left_waiting(witness: Witness, waiting: Event) -> Seen | None:
     return Seen(bug, last.take.step, words, waiting.place)
 
 
-def _names_a_dearer_step(witness: Witness) -> bool:
+def _names_a_dearer_step(witness: Witness, walked: Walk) -> bool:
     """Between two of its states, where there are several. The trace knows only the states."""
-    failure = witness.failure
-    return bool(failure.walk) and not same_cost(
-        walk(witness.puzzle, Route(failure.places), "").cost, failure.walk.cost if failure.walk else 0
-    )
+    return not same_cost(walk(witness.puzzle, Route(walked.places), "").cost, walked.cost)

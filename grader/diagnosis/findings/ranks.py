@@ -17,7 +17,7 @@ Figures = dict[int, float]  # one for each entry of the frontier, by its event's
 def ranks_of(witness: Witness) -> Figures | None:
     """The figures by which the least is always taken, if there are any."""
     frontier = witness.run.frontier
-    choices = [each for each in witness.choices if each.waiting[1:]]
+    choices = witness.real_choices
     for ranks in _candidates(witness) if frontier and frontier.order else ():
         if (
             all(type(each) in (int, float) for each in ranks.values())
@@ -79,9 +79,9 @@ def bad_ranks(witness: Witness) -> Seen | None:
     for entry in at_the_goal:
         # Where all steps cost the same, to leave out the last one changes no order.
         if ranks[entry.number] < (paid[entry.number] - witness.puzzle.unit_costs) * 0.99:
-            words = f"gives the goal the rank {figure(ranks[entry.number])} in `{entry.stream.name}`, though the path to it costs {figure(paid[entry.number])}. The rank leaves out some of the cost so far."
+            words = f"gives the goal the rank {figure(ranks[entry.number])} in `{entry.stream.name}`, though the path to it costs {figure(paid[entry.number])}. A rank must count all that the path costs."
             step = ranked_at(witness, ranks, entry)
-            return Seen("ranks that leave out the cost so far", step, words, entry.place)
+            return Seen("ranks below the cost so far", step, words, entry.place)
     # Or else its ranks may be in other units, or have a wrong cost so far in them.
     is_sum = all(same_cost(ranks[each.number], paid[each.number]) for each in at_the_goal)
     if not is_sum or not (at_the_goal or any(worked_out(witness, paid, each) for each in entries[:1])):
@@ -119,5 +119,5 @@ def impossible_cost(witness: Witness) -> Seen | None:
         for event in stored:
             if event.more < least[event.place] * 0.99:
                 words = f"sets `{table.name}` to {figure(event.more)} for {witness.name(event.place)}, though the cheapest path to it costs {figure(least[event.place])}."
-                return Seen("costs that leave out the cost so far", event.step, words, event.place)
+                return Seen("costs below the cost so far", event.step, words, event.place)
     return None

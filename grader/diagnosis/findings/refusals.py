@@ -14,18 +14,17 @@ CUT_SHORT = "a loop over the moves is left too soon"
 def gave_up(witness: Witness) -> Seen | None:
     run, path = witness.run, witness.failure.case.solution.path or []
     tests = run.tests_of(run.start)
-    if tests and run.is_whole and len(run.steps) - tests[-1].step < 5 and not _moves_made(witness):
+    is_last = (
+        tests and len(run.steps) - tests[-1].step < 5 and run.steps.count(run.steps[tests[-1].step]) == 1
+    )
+    if is_last and run.is_whole and not _moves_made(witness):
         words = f"ends the search at the start, {witness.name(run.start)}, before any move"
         return witness.decided(tests[-1], "the start is turned down", words)
     kept: dict[Place, Event] = {}
     for event in sorted([*run.accepted, *_dead_ends(witness)], key=lambda event: event.number):
         if event.place == run.start or any(event.place in run.moves.get(place, ()) for place in kept):
             kept.setdefault(event.place, event)
-    if (
-        not run.is_whole
-        or run.start not in kept
-        or witness.puzzle.place(witness.puzzle.initial) != witness.puzzle.initial
-    ):
+    if not run.is_whole or run.start not in kept or not witness.puzzle.places_are_states:
         return None
     if path[-1] in kept:
         own = selected(kept[path[-1]].value, kept[path[-1]].stream.selector)

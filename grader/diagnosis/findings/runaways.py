@@ -34,7 +34,7 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
     others = [each for each in run.holders if each not in (run.frontier, run.recursion)]
     records = [each for each in run.searches if each in others and 2 * each.score > run.searches[0].score]
 
-    def repeat(why: str = "") -> Seen:
+    def repeat(why: str) -> Seen:
         return Seen(AGAIN, again.step, f"{words} {why}".strip(), place)
 
     def cause(step: int, what: str) -> Seen:

@@ -12,6 +12,7 @@ from grader.kinds.file.variations import FileVariations
 from grader.puzzle.base import Keys
 from grader.puzzle.dice import Dice
 from grader.puzzle.kind import BadKey, BadKeys, Kind, Setting, Variations
+from grader.puzzle.values import SCALARS
 from grader.staff_code import StaffCode
 from grader.words import listed, suggestion
 
@@ -82,7 +83,7 @@ class FileKind(Kind):
                 return {data(key): data(item) for key, item in value.items()}
             if isinstance(value, (list, tuple, range)):
                 return [data(item) for item in value]
-            if type(value) not in (int, float, str, bool, type(None)):
+            if type(value) not in SCALARS:
                 raise TypeError(
                     f"a case's keys hold numbers, text, lists and dicts, not a {type(value).__name__}"
                 )

@@ -4,14 +4,14 @@ import contextlib
 import math
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
 from numbers import Real
 from typing import Any
 
 import reference
 from grader.errors import StaffError
-from grader.puzzle.base import Keys, Objection, Place, Remembering
+from grader.puzzle.base import Keys, Objection, Place, Remembering, share_an_action
 from grader.puzzle.kind import BadKey, BadKeys, Setting
 from grader.puzzle.values import SCALARS, as_lists, named_like, unnamed, written
 from grader.solving.limits import Bounded
@@ -21,8 +21,6 @@ BEGIN_AT = "begin_at"
 MOST_STEPS = 50_000  # from one state
 CHECKED_CALLS = 200  # of `successors`; what later ones return is checked only for what would break a search
 PLAIN = "numbers, text, None, and tuples and frozensets of these"
-
-_in_words = lru_cache(maxsize=1 << 14)(written)
 
 
 class FilePuzzle(Remembering):
@@ -46,6 +44,12 @@ class FilePuzzle(Remembering):
     def __reduce__(self) -> tuple[Any, ...]:
         return self.kind.build, (self.keys, Setting())
 
+    def __copy__(self) -> "FilePuzzle":
+        """Without running the constructor again, as pickling does."""
+        other = object.__new__(FilePuzzle)
+        vars(other).update(vars(self))
+        return other
+
     def work_out(self, state: State) -> Sequence[Step]:
         try:
             steps = list(islice(self._rules.successors(state), MOST_STEPS + 1))
@@ -55,7 +59,7 @@ class FilePuzzle(Remembering):
             hash(tuple(map(tuple, steps)))
             if self.kind.uses_sets:  # whose order differs from run to run, as grades then might
                 is_tied = len({step[1] for step in steps}) < len(steps)
-                steps.sort(key=lambda step: (_in_words(step[1]), is_tied and _in_words(step[0])))
+                steps.sort(key=lambda step: (written(step[1]), is_tied and written(step[0])))
             return [(child, action, _number(cost, "a step's cost")) for child, action, cost in steps]
         except (Exception, SystemExit) as error:
             raise self.kind.code.blamed(error, self._rules.successors) from None
@@ -115,8 +119,7 @@ class FilePuzzle(Remembering):
     def unfit(self, argument_or_form: str) -> str | None:
         states = islice(chain.from_iterable(reference.layers(self)), CHECKED_CALLS)
         for state in states if argument_or_form == "actions" else ():
-            steps = self.successors(state)
-            if len({action for _, action, _ in steps}) < len({step[:2] for step in steps}):
+            if share_an_action(self.successors(state)):
                 return f"two steps from {written(state)} have one action; give each its own, or write `answer: states`"
         return None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from grader.kinds.graph import picture
-from grader.puzzle.base import Keys, Objection, Place, Puzzle
+from grader.puzzle.base import Keys, Objection, Place, Puzzle, share_an_action
 from grader.puzzle.kind import BadKey, BadKeys
 from grader.puzzle.pictures import Drawing, Line, Room, Scene, network
 from grader.puzzle.values import written
@@ -78,7 +78,7 @@ class Graph(Puzzle):
         if argument_or_form == "stdin" and any(len(str(node).split()) != 1 for node in self.steps):
             return "a program reads words, so no node's name may have a space in it"
         for node, steps in self.steps.items() if argument_or_form == "actions" else ():
-            if len({action for _, action, _ in steps}) < len({step[:2] for step in steps}):
+            if share_an_action(steps):
                 return f"two edges from `{node}` have one action; give each its own"
         return None
 

@@ -41,10 +41,10 @@ class Problem:
             with self._lock:
                 steps, news = self._ask(entries)
                 self._known |= news
-                children = [about[0] for about in news.values()]
+                self._shown.update([about[0] for about in news.values()])
         else:
             self._log.fromlist(entries)
-        self._shown.update(children)
+            self._shown.update(children)
         return [*steps]
 
     def _about(self, state: Any) -> tuple[int, bool, float, Any, Any]:

@@ -36,7 +36,7 @@ IMMUTABLE_TYPE = 1 << 8
 MOST_READS = 20_000  # watching a read takes time, and by now that outweighs a new process
 
 _read, _frame, _open = ModuleType.__getattribute__, sys._getframe, open
-_reads_left: int | None = None  # None between cases, and 0 once the wire is tripped
+_reads_left: int | None = None  # None before the first case, and 0 once the wire is tripped
 _namespaces: dict[int, tuple[Any, dict[str, Any]]] = {}
 _registrations: object = None  # of classes with abstract ones
 _our_globals: set[int] = set()
@@ -83,7 +83,7 @@ def give_up() -> None:
 
 
 def _caller_is_ours() -> bool:
-    """The standard library counts as ours: a solver cannot call it without tripping the wire first."""
+    """The standard library counts as ours: all of it that a solver can call without tripping the wire is harmless."""
     return id(_frame(2).f_globals) in _our_globals
 
 
@@ -99,7 +99,16 @@ def _is_harmless(name: str, value: Any) -> bool:
     is_code = kind in (FunctionType, BuiltinFunctionType) or isinstance(value, type)
     if not (value.__module__ in PURE_MODULES if is_code else kind.__module__ == "typing"):
         return False
-    _copy_namespaces(value.__mro__ if isinstance(value, type) else [value])
+    is_fixed = kind is BuiltinFunctionType or (kind is type and value.__flags__ & IMMUTABLE_TYPE)
+    if not is_fixed and id(value) not in _namespaces:
+        owners = value.__mro__ if isinstance(value, type) else [value]
+        _copy_namespaces(owners)
+        _copy_namespaces(
+            each
+            for owner in owners
+            for each in getattr(owner, "__dict__", {}).values()
+            if type(each) is FunctionType
+        )
     return True
 
 

@@ -20,7 +20,7 @@ REPLY = b"R"  # to a QUESTION
 # From the worker, as JSON. Only the first frame is sent before any student code has run, so only it is believed.
 READY = b"r"
 STATEMENT = b"s"  # during a LOAD: this top-level statement will run once there is a REPLY
-QUESTION = b"q"  # during a CALL
+QUESTION = b"q"  # during a CALL. It is numbers with spaces between them
 LOG = b"l"  # in place of questions whose replies were sent ahead. It is an array, not JSON
 UNTOUCHED = b"u"  # just before a call's reply: the process is as the call found it
 ANSWER = b"a"
@@ -39,17 +39,21 @@ def frame(tag: bytes, body: bytes) -> bytes:
     return HEADER.pack(tag, len(body)) + body
 
 
-def dumps(value: Any, may_share: bool = False) -> bytes:
-    """Plain data, named tuples included. Unless objects may be shared, changing one part changes no other."""
+def dumps(value: Any) -> bytes:
+    """Plain data, named tuples included. Version 2 shares no objects, so changing one argument changes no other."""
     try:
-        return b"p" + _marshalled(value, 4 if may_share else 2)
+        return b"p" + _marshalled(value, 2)
     except ValueError:
         return b"n" + _marshalled(_converted(value, _tagged), 2)
 
 
+def has_named_tuples(data: bytes) -> bool:
+    return data[:1] == b"n"
+
+
 def loads(data: bytes) -> Any:
     value = _unmarshalled(memoryview(data)[1:])
-    return value if data[:1] == b"p" else _converted(value, _named)
+    return _converted(value, _named) if has_named_tuples(data) else value
 
 
 def _converted(value: Any, convert_tuple: Any) -> Any:

@@ -9,6 +9,7 @@ import random
 import signal
 import sys
 import threading
+import typing
 from array import array
 from collections.abc import Callable
 from time import process_time
@@ -123,6 +124,7 @@ class Worker:
         tripwire.watch()
 
     def _become_program(self, command: list[str] | None, input_file: str, depth: int) -> object:
+        tripwire.give_up()
         program.redirect(input_file, self._channel.requests, self._channel.replies)
         if command:
             program.execute(command)
@@ -203,6 +205,8 @@ class Worker:
             return False
         imported_nothing_new = self._student.unload()
         wire.named_class.cache_clear()  # a solver could have changed those classes
+        for clear in vars(typing)["_cleanups"]:  # its caches would keep the solver's old classes
+            clear()
         gc.collect()
         random.seed(0)
         self._flush()
