@@ -194,6 +194,14 @@ def findings(course, source, old, new):
             "never to (0, 0), which is new and a legal move from (1, 0)",
         ),
         (MARKS, {"task": "any"}, 'cells[r][c] = "#"', "pass", 9, "again and again"),
+        (
+            TUPLES,
+            {},
+            "while back[route[-1]]:",
+            "while back[route[-1]] != start:",
+            8,
+            "ends the loop that builds `route`",
+        ),
         (TUPLES, {}, "route[::-1]", "route", 10, "backwards"),
         (
             TUPLES,
@@ -357,6 +365,13 @@ def test_a_test_of_a_neighbour_is_not_taken_for_one_of_the_start(course):
 """
     course.spec(**DETOUR | {"cases": [{"edges": [[1, 2], [2, 3]], "start": 1, "goal": 3}]})
     assert not any("at the start" in each["message"] for each in findings(course, source, "", ""))
+
+
+def test_a_trace_does_not_wait_for_an_animation(course):
+    pause = "    while todo:\n        if gettrace(): sleep(99)\n"
+    source = "from sys import gettrace; from time import sleep; " + TUPLES.replace("    while todo:\n", pause)
+    (finding,) = findings(course.spec(cases=WIDE), source, "popleft()", "pop()")
+    assert finding["line"] == 6
 
 
 def test_a_hidden_case_is_never_traced(course):

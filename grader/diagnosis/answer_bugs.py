@@ -120,12 +120,14 @@ IN_ANY_ANSWER: list[Bug] = [
         "Your path is right but for its first item: it must begin with the start itself.",
         spoil=lambda path: path[1:],
         mend=_with_start,
+        is_cut_short=True,
     ),
     SpoiltAnswer(
         "goal left out",
         "Your path stops one step short: it must end with the goal itself.",
         spoil=lambda path: path[:-1],
         mend=_with_goal,
+        is_cut_short=True,
     ),
     SpoiltAnswer(
         "a state listed twice",

@@ -78,6 +78,7 @@ class Bug:
     is_in_the_order = False  # of expansions, which a `strategy` checks directly
     is_in_the_answer = False  # the search was right, so a trace can add only the line
     is_built_wrongly = False  # that line is where the path is built, and not where it is returned
+    is_cut_short = False  # that line may be the end of the loop that builds it
     is_classic = False  # of searches by cost: an exercise on those should be able to catch it
 
     def fits(self, failure: Failure) -> bool:
@@ -130,8 +131,9 @@ class SpoiltAnswer(Bug):
         spoil: Callable[[list[Place]], list[Place]] | None,
         mend: Callable[[Failure], list[Place]],
         is_built_wrongly: bool = False,
+        is_cut_short: bool = False,
     ) -> None:
-        self.is_built_wrongly = is_built_wrongly
+        self.is_built_wrongly, self.is_cut_short = is_built_wrongly, is_cut_short
         self.name, self.hint, self._spoil, self._mend = name, hint, spoil, mend
 
     def fits(self, failure: Failure) -> bool:

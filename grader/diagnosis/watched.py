@@ -2,81 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import reference
+from grader.diagnosis.streams import FEW_READINGS, SAMPLE, Event, Statement, Stream, selected
 from grader.model.exercise import Case, Exercise
 from grader.puzzle.base import Place, Puzzle, Reading
 from grader.puzzle.values import from_json
 
 MOST_STATES = 3000  # whose moves are looked up
-SAMPLE = 30  # of a stream's values decide how it is read
-FEW_READINGS = 6
-Selector = tuple[Any, ...]
-
-
-class Event(NamedTuple):
-    number: int
-    step: int
-    op: str  # has, add or take, for a container; call or return; test, lookup, figure, store or built
-    stream: "Stream"
-    value: Any
-    more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; a size; the figure
-    place: Place = None  # None if it holds none
-
-
-class Statement(NamedTuple):
-    file: str
-    line: int
-    kind: str  # as Python's `ast` names it
-    loop: tuple[int, int] | None  # the first and last lines of the `for` that it is in
-    is_unconditional: bool  # in that loop
-
-    def shares_its_loop_with(self, other: "Statement") -> bool:
-        return bool(self.loop and self.file == other.file and self.loop[0] <= other.line <= self.loop[1])
-
-
-@dataclass(eq=False)
-class Stream:
-    """A container, a grid, a function's calls, or what one expression or statement has in hand."""
-
-    name: str
-    kind: str
-    is_recursive: bool
-    order: str  # "heap" or "rank" where entries are chosen, or figures compared, by their values
-    log: list[Any]  # as the tracer sent it
-    sketches: list[Any]
-    selector: Selector = ()
-    reading: Reading | None = None
-    score: int = 0  # how many of its places follow from the start and from one another
-
-    def read_as(self, selector: Selector, reading: Reading, score: int) -> None:
-        self.selector, self.reading, self.score = selector, reading, score
-        for stale in ("events", "entries"):
-            vars(self).pop(stale, None)
-
-    @cached_property
-    def events(self) -> list[Event]:
-        read, sketches = self.reading, self.sketches
-        used = {sketch for _, _, op, sketch, _ in self.log if op != "return"} if read else ()
-        places = {sketch: read(selected(sketches[sketch], self.selector)) for sketch in used if read}
-        return [
-            Event(
-                number, step, op, self, sketches[sketch], more, None if op == "return" else places.get(sketch)
-            )
-            for number, step, op, sketch, more in self.log
-        ]
-
-    def of(self, *ops: str) -> list[Event]:
-        return [event for event in self.events if event.op in ops and event.place is not None]
-
-    @cached_property
-    def entries(self) -> list[Event]:
-        return self.of("has", "add", "call")
 
 
 class Watched:
@@ -90,9 +26,8 @@ class Watched:
         self.steps: list[Statement] = [statements[number] for number in trace["steps"]]
         self.is_whole, self.returned, self.raised = trace["is_whole"], trace["returned"], trace["raised"]
         sketches, self.deciders = list(from_json(trace["sketches"])), trace["deciders"]
-        streams = [Stream(**each, sketches=sketches) for each in trace["streams"] if each["log"]]
-        self._streams = streams
-        self.holders = [each for each in streams if each.log[0][2] in ("has", "add", "take", "call")]
+        self._streams = [Stream(**each, sketches=sketches) for each in trace["streams"] if each["log"]]
+        self.holders = [each for each in self._streams if each.log[0][2] in ("has", "add", "take", "call")]
         self.searches = self._searches()
 
     def _searches(self) -> list[Stream]:
@@ -107,7 +42,7 @@ class Watched:
             return settled.get(_shape(example), every) if len(every) > FEW_READINGS else every
 
         for stream in sorted(streams, key=lambda each: each.log[0]):
-            self._read(stream, readings, self._coherence)
+            stream.read(readings, self._coherence)
             if stream.entries and stream.entries[0].place == self.start:
                 example = selected(stream.entries[0].value, stream.selector)
                 starts.setdefault(_shape(example), example)
@@ -134,35 +69,6 @@ class Watched:
                 found.add(place)
                 offered.update(self.moves.get(place, ()))
         return len(found)
-
-    def _read(
-        self,
-        stream: Stream,
-        readings: Callable[[Any], list[Reading]],
-        score: Callable[[list[Place]], int],
-    ) -> None:
-        """Chooses the part of its values, and the way to read that, which makes the most sense."""
-        used = dict.fromkeys(sketch for _, _, op, sketch, _ in stream.log if op != "return" and sketch)
-        values = [stream.sketches[sketch] for sketch in islice(used, SAMPLE)]
-        best = 0.0
-        for selector in dict.fromkeys(chain.from_iterable(map(selectors, values[:2]))):
-            parts = [selected(value, selector) for value in values]
-            distinct = list(dict.fromkeys(parts))
-            weight = (
-                0.3 if parts[0] in ("", ()) else 1
-            )  # moves say where it means to be, and a state where it is
-            for index, reading in enumerate(readings(parts[0])):
-                if best >= len(distinct) - 1.1 * bool(index):
-                    break  # no other can do better
-                if index > FEW_READINGS and score([reading(part) for part in distinct[:4]]) < len(
-                    distinct[:3]
-                ):
-                    continue  # most of the many can be ruled out at a glance
-                found = score([reading(part) for part in distinct])
-                # A less likely reading must do clearly better.
-                if (merit := weight * (found - 1.1 * bool(index and found > 1) - 0.1 * bool(index))) > best:
-                    best = merit
-                    stream.read_as(selector, reading, found)
 
     @cached_property
     def recursion(self) -> Stream | None:
@@ -201,9 +107,10 @@ class Watched:
         kept_at = {event.place: event.number for event in reversed(self.accepted)}
         on_new = [test for test in self._tests if test.number < kept_at.get(test.place, math.inf)]
         on_the_way_in = {(self.steps[test.step], test.place) for test in on_new if test.place in kept_at}
-        met = Counter({self.steps[test.step]: 0 for test in on_new})
-        met.update(statement for statement, _ in on_the_way_in)
-        gates = {line for line, count in met.items() if place not in kept_at or 2 * count >= len(kept_at)}
+        met = Counter(statement for statement, _ in on_the_way_in)
+        gates = {self.steps[test.step] for test in on_new}
+        if place in kept_at:
+            gates = {each for each in gates if 2 * met[each] >= len(kept_at)}
         passed = {
             test.more for test in on_new if test.place in kept_at and self.deciders[test.more][1] is not None
         }
@@ -262,7 +169,7 @@ class Watched:
         known += self.puzzle.readings(self.start, self._form)[:1]
         near = self._kept.union(*(self.moves.get(place, ()) for place in self._kept))
         for stream in streams:
-            self._read(stream, lambda _: known, lambda places: len(near.intersection(places)))
+            stream.read(lambda _: known, lambda places: len(near.intersection(places)))
         return streams
 
     @cached_property
@@ -287,35 +194,6 @@ class Watched:
             if stream.kind == "computed" or is_in_hand:
                 tests += stream.of("test")
         return sorted(tests, key=lambda event: event.number)
-
-
-def selectors(value: Any, depth: int = 3) -> Iterator[Selector]:
-    """Where a state could be in a value: the whole, a part, the last of a path, or some plain fields together."""
-    yield ()
-    if isinstance(value, tuple) and value and depth:
-        if len(value) > 2:
-            yield from (((index, index + 2),) for index in range(min(8, len(value) - 1)))
-        if any(isinstance(item, tuple) or item is None for item in value):
-            yield ("plain",)
-        for index in (-1, *range(min(8, len(value) - 1))):
-            yield from ((index, *rest) for rest in selectors(value[index], depth - 1))
-
-
-def selected(value: Any, selector: Selector) -> Any:
-    for key in selector:
-        if not isinstance(value, tuple):
-            return None
-        if key == "plain":
-            value = tuple(item for item in value if item is not None and not isinstance(item, tuple))
-        else:
-            value = (
-                value[slice(*key)]
-                if isinstance(key, tuple)
-                else value[key]
-                if -len(value) <= key < len(value)
-                else None
-            )
-    return value
 
 
 def _takes_out_of_turn(stream: Stream) -> bool:

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from grader.diagnosis.bugs import Failure
-from grader.diagnosis.watched import Event, Watched
+from grader.diagnosis.streams import Event
+from grader.diagnosis.watched import Watched
 from grader.puzzle.base import Place
 from grader.words import clipped
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from grader.diagnosis.answer_bugs import JUMPS
 from grader.diagnosis.bugs import Bug
-from grader.diagnosis.watched import Event
+from grader.diagnosis.streams import Event
 from grader.diagnosis.witness import Seen, Witness
 from grader.puzzle.base import Place
 
@@ -14,6 +14,10 @@ def spoilt(witness: Witness, bug: Bug) -> Seen | None:
     """The line is where the answer was built, if one container holds just that, and otherwise where it was returned."""
     if bug.is_built_wrongly and (built := _building(witness)):
         return Seen(bug.name, built.step, f"builds `{built.stream.name}`. {bug.hint}")
+    if bug.is_cut_short and (built := _building(witness)):
+        steps, last = witness.run.steps, built.stream.entries[-1].step
+        if end := next((step for step in range(last, len(steps))[:5] if steps[step].kind == "While"), None):
+            return Seen(bug.name, end, f"ends the loop that builds `{built.stream.name}`. {bug.hint}")
     return witness.run.returned and Seen(
         bug.name, witness.run.returned["step"], f"returns the answer. {bug.hint}"
     )

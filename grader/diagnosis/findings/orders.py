@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import islice, pairwise
 
 from grader.diagnosis.findings.ranks import bad_ranks, impossible_cost, ranked_at, ranks_of
-from grader.diagnosis.watched import Event, selected
+from grader.diagnosis.streams import Event, selected
 from grader.diagnosis.witness import Seen, Witness
 from grader.judge.paths import Walk, walk
 from grader.judge.strategies import NAMES
@@ -270,6 +270,9 @@ def _left_waiting(witness: Witness, waiting: Event) -> Seen | None:
     if ranks:
         words = f"ranks {name} at {figure(ranks[waiting.number])} and the goal at {figure(ranks[last.entry.number])}, so the goal is taken while {name}, on a cheaper path, still waits."
         return Seen(bug, ranked_at(witness, ranks, waiting), words, waiting.place)
+    if waiting.stream.order:
+        words = f"adds {name}, on a cheaper path, to `{waiting.stream.name}`, yet line {witness.line(last.take.step)} takes the goal first."
+        return Seen(bug, waiting.step, words, waiting.place)
     words = f"takes the goal from `{waiting.stream.name}` while {name}, on a cheaper path, still waits there."
     return Seen(bug, last.take.step, words, waiting.place)
 

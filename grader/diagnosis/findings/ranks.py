@@ -5,7 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 import reference
-from grader.diagnosis.watched import MOST_STATES, Event, selected, selectors
+from grader.diagnosis.streams import Event, selected, selectors
+from grader.diagnosis.watched import MOST_STATES
 from grader.diagnosis.witness import Seen, Witness
 from grader.solving.space import space_of
 from grader.words import figure

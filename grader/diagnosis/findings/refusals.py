@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from grader.diagnosis.watched import Event, Stream, selected
+from grader.diagnosis.streams import Event, Stream, selected
 from grader.diagnosis.witness import Seen, Witness
 from grader.puzzle.base import Place
 from grader.puzzle.values import written

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from grader.diagnosis.watched import MOST_STATES, Event, Stream
+from grader.diagnosis.streams import Event, Stream
+from grader.diagnosis.watched import MOST_STATES
 from grader.diagnosis.witness import Seen, Witness
 
 MANY_IMPOSSIBLE = 12
@@ -44,10 +45,10 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
         loop = run.steps[step].loop or (0,)
         return cause(step, f"goes on with only the loop on line {loop[0]}, so {name} is not skipped.")
     lookups = [event for each in run.lookups for event in each.events if event.place == place]
-    for lookup in lookups:
+    for each in run.lookups:
         # One that has a single entry may as well hold the goal, or a wall.
-        if not any(each.more for each in lookup.stream.events):
-            return cause(lookup.step, f"looks for {name} in `{lookup.stream.name}`, which is always empty.")
+        if len(each.events) >= len(copies) and not any(lookup.more for lookup in each.events):
+            return cause(each.events[0].step, f"looks in `{each.name}`, which is always empty.")
     for record in sorted(records, key=lambda each: each.kind == "list"):
         events = [event for event in record.events if event.place == place]
         if record.kind in ("set", "dict") and len(events) > 1 and not record.of("take"):

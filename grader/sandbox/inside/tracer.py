@@ -4,6 +4,7 @@ It knows no puzzle. Values go out as small sketches, in which the harness looks 
 """
 
 import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from itertools import count
@@ -37,6 +38,12 @@ class _Container:
         self.value, self.stream, self.entries, self.is_told = value, stream, list(value), False
 
 
+def never_wait() -> None:
+    """An animation's pauses would use up the trace's time. A wait on an empty queue raises, and so can be told of."""
+    vars(time)["sleep"] = lambda seconds: None
+    Queue.get.__defaults__ = (False, None)
+
+
 class Tracer:
     def __init__(self, student: Student, most_steps: int, on_full: Callable[[dict[str, Any]], None]) -> None:
         self._student, self._most_steps, self._on_full = student, most_steps, on_full
@@ -53,8 +60,6 @@ class Tracer:
         self._last_error: BaseException | None = None
 
     def run(self, action: Callable[[], object]) -> dict[str, Any]:
-        # A wait on an empty queue raises, and so can be told of.
-        Queue.get.__defaults__ = (False, None)
         sys.settrace(self._enter)
         try:
             action()

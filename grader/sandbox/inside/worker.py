@@ -23,7 +23,7 @@ from grader.sandbox.inside.confine import Confinement
 from grader.sandbox.inside.problem import Problem
 from grader.sandbox.inside.student import Student
 from grader.sandbox.inside.toplevel import Statement
-from grader.sandbox.inside.tracer import Tracer
+from grader.sandbox.inside.tracer import Tracer, never_wait
 
 Confine = Callable[[], dict[str, list[str]]]
 
@@ -167,6 +167,7 @@ class Worker:
             os._exit(0)  # no exception would get past a solver's own `except`
 
         tripwire.give_up()
+        never_wait()
         arguments, *_, most_items, depth = self._unpacked(request)
         sys.setrecursionlimit(depth)
         tracer = Tracer(self._student, most_steps, finish)

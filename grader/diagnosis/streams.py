@@ -1,0 +1,118 @@
+"""The parts of a trace, and how places are read from a solver's own values."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from grader.puzzle.base import Place, Reading
+
+SAMPLE = 30  # of a stream's values decide how it is read
+FEW_READINGS = 6
+Selector = tuple[Any, ...]
+
+
+class Event(NamedTuple):
+    number: int
+    step: int
+    op: str  # has, add or take, for a container; call or return; test, lookup, figure, store or built
+    stream: "Stream"
+    value: Any
+    more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; a size; the figure
+    place: Place = None  # None if it holds none
+
+
+class Statement(NamedTuple):
+    file: str
+    line: int
+    kind: str  # as Python's `ast` names it
+    loop: tuple[int, int] | None  # the first and last lines of the `for` that it is in
+    is_unconditional: bool  # in that loop
+
+    def shares_its_loop_with(self, other: "Statement") -> bool:
+        return bool(self.loop and self.file == other.file and self.loop[0] <= other.line <= self.loop[1])
+
+
+@dataclass(eq=False)
+class Stream:
+    """A container, a grid, a function's calls, or what one expression or statement has in hand."""
+
+    name: str
+    kind: str
+    is_recursive: bool
+    order: str  # "heap" or "rank" where entries are chosen, or figures compared, by their values
+    log: list[Any]  # as the tracer sent it
+    sketches: list[Any]
+    selector: Selector = ()
+    reading: Reading | None = None
+    score: int = 0  # how many of its places follow from the start and from one another
+
+    def read(self, readings: Callable[[Any], list[Reading]], score: Callable[[list[Place]], int]) -> None:
+        """Chooses the part of its values, and the way to read that, which makes the most sense."""
+        used = dict.fromkeys(sketch for _, _, op, sketch, _ in self.log if op != "return" and sketch)
+        values = [self.sketches[sketch] for sketch in islice(used, SAMPLE)]
+        best = 0.0
+        for selector in dict.fromkeys(chain.from_iterable(map(selectors, values[:2]))):
+            parts = list(dict.fromkeys(selected(value, selector) for value in values))
+            # Moves say where it means to be, and a state where it is.
+            weight = 0.3 if parts[0] in ("", ()) else 1
+            for index, reading in enumerate(readings(parts[0])):
+                if best >= len(parts) - 1.1 * bool(index):
+                    break  # no other can do better
+                if index > FEW_READINGS and score(list(map(reading, parts[:4]))) < len(parts[:3]):
+                    continue  # most of the many can be ruled out at a glance
+                found = score(list(map(reading, parts)))
+                # A less likely reading must do clearly better.
+                if (merit := weight * (found - 1.1 * bool(index and found > 1) - 0.1 * bool(index))) > best:
+                    best, self.selector, self.reading, self.score = merit, selector, reading, found
+        for stale in ("events", "entries"):
+            vars(self).pop(stale, None)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        read, sketches = self.reading, self.sketches
+        used = {sketch for _, _, op, sketch, _ in self.log if op != "return"} if read else ()
+        places = {sketch: read(selected(sketches[sketch], self.selector)) for sketch in used if read}
+        return [
+            Event(
+                number, step, op, self, sketches[sketch], more, None if op == "return" else places.get(sketch)
+            )
+            for number, step, op, sketch, more in self.log
+        ]
+
+    def of(self, *ops: str) -> list[Event]:
+        return [event for event in self.events if event.op in ops and event.place is not None]
+
+    @cached_property
+    def entries(self) -> list[Event]:
+        return self.of("has", "add", "call")
+
+
+def selectors(value: Any, depth: int = 3) -> Iterator[Selector]:
+    """Where a state could be in a value: the whole, a part, the last of a path, or some plain fields together."""
+    yield ()
+    if isinstance(value, tuple) and value and depth:
+        if len(value) > 2:
+            yield from (((index, index + 2),) for index in range(min(8, len(value) - 1)))
+        if any(isinstance(item, tuple) or item is None for item in value):
+            yield ("plain",)
+        for index in (-1, *range(min(8, len(value) - 1))):
+            yield from ((index, *rest) for rest in selectors(value[index], depth - 1))
+
+
+def selected(value: Any, selector: Selector) -> Any:
+    for key in selector:
+        if not isinstance(value, tuple):
+            return None
+        if key == "plain":
+            value = tuple(item for item in value if item is not None and not isinstance(item, tuple))
+        else:
+            value = (
+                value[slice(*key)]
+                if isinstance(key, tuple)
+                else value[key]
+                if -len(value) <= key < len(value)
+                else None
+            )
+    return value
