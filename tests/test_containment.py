@@ -184,7 +184,7 @@ LIMITS = {
     "one big file": ("with open('f', 'wb') as f:\n    for _ in range(70): f.write(bytes(2**20))", "crash"),
     "many files": ("for n in range(120): open(str(n), 'wb').write(bytes(2**20))", "crash"),
     "deep folders": (
-        "import os\nfor _ in range(3000): os.mkdir('d'); os.chdir('d')\nos.mkdir('x', 0); 1 / 0",
+        "import os\nfor _ in range(1100): os.mkdir('deep'); os.chdir('deep')\nos.mkdir('x', 0); 1 / 0",
         "crash",
     ),
     "threads": (
@@ -192,7 +192,7 @@ LIMITS = {
         "crash",
     ),
     "fake clock": (
-        "import time\ntime.process_time = time.monotonic = lambda: 0\nwhile time.thread_time() < 0.7: pass",
+        "import time\ntime.process_time = time.monotonic = lambda: 0\nend = time.thread_time() + 0.7\nwhile time.thread_time() < end: pass",
         "timeout",
     ),
     "work in a thread": (
