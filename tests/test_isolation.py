@@ -1,10 +1,13 @@
 """A verdict is the one that the case gets alone in a new process, wherever the solver keeps things."""
 
+import time
+
 import pytest
 from helpers import RIGHT, THREE, solver
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.sandbox import box
 from grader.sandbox.session import Session
 
 # Each reads how many calls came before into `n`, and records this one.
@@ -144,6 +147,13 @@ def test_a_process_that_was_left_untouched_is_used_again(course, processes, sour
     course.spec(cases=[{"grid": "S" + "." * n + "G"} for n in range(20)])
     course.grade({"a/solver.py": source, "a/helper.py": ""}, "--jobs", "1")
     assert processes.count("solver.py") <= 5  # one, and up to four traces
+
+
+def test_a_sandbox_that_is_slow_to_start_is_not_a_slow_case(course, processes, monkeypatch):
+    prove = box.prove
+    monkeypatch.setattr(box, "prove", lambda session: time.sleep(0.3) or prove(session))
+    course.check()
+    assert processes.count("solver.py") == 1
 
 
 def test_each_case_shows_only_its_own_prints(course, either_worker):

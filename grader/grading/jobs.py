@@ -52,7 +52,7 @@ class Job(NamedTuple):
         interrupted = []
         with contextlib.closing(Solver(exercise, self.program, self.skips)) as solver:
             while pending:
-                index, start = pending.pop(), time.monotonic()
+                index, start = pending.pop(), runner.sandboxes.clock()
                 try:
                     judgement = solver.run(runner.sandboxes, exercise.cases[index], self.allowed)
                 except Interrupted:
@@ -66,7 +66,7 @@ class Job(NamedTuple):
                 if judgement.on_import:
                     judgements |= dict.fromkeys(pending, judgement)
                     pending = []
-                elif time.monotonic() - start > SLOW_SECONDS:
+                elif runner.sandboxes.clock() - start > SLOW_SECONDS:
                     break
         learnt = self._replace(program=solver.program, skips=solver.skips)
         return Done(

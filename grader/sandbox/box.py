@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from itertools import count
@@ -134,10 +135,17 @@ class Sandboxes:
         self._policy = policy
         self._started: dict[tuple[tuple[str, ...], tuple[str, ...]], Sandbox] = {}
         self.proof: Proof | None = None
+        self._seconds_starting = 0.0
+
+    def clock(self) -> float:
+        """It stands still while a sandbox starts."""
+        return time.monotonic() - self._seconds_starting
 
     def get(self, packages: tuple[str, ...], tools: tuple[str, ...]) -> Sandbox:
         if (packages, tools) not in self._started:
+            start = time.monotonic()
             self._started[packages, tools] = Sandbox(self._policy, packages, tools)
+            self._seconds_starting += time.monotonic() - start
         self.proof = self._started[packages, tools].proof
         return self._started[packages, tools]
 
