@@ -150,11 +150,12 @@ class Bench:
         )
 
     def interfaces(self):
-        """Copies of each exercise's right sample. The peer's floor is its time to start and test nothing."""
+        """Copies of each exercise's right sample. The peer's floor is its time on one tiny maze."""
         size = self.options.students // 3
         (empty := self.folder / "empty").mkdir()
-        peer, homes = Peers(empty, []), workload.write_class(empty / "class", size)
-        figures = {"gradescope-utils, with no test": timed(partial(_passed_by, peer, homes, []))}
+        workload.write_spec(empty / "exercise.yaml", self.cases[:1])
+        peer, homes = Peers(empty, self.cases[:1]), workload.write_class(empty / "class", size)
+        figures = {"gradescope-utils, on one 5×9 maze": timed(partial(_passed_by, peer, homes, []))}
         for title, sample in INTERFACES.items():
             exercise = EXERCISES / sample.partition("/")[0]
             folder = workload.write_copies(
