@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -175,9 +174,7 @@ def _changes_nothing(puzzle: Puzzle, rule: Moves) -> bool:
 
 @lru_cache(maxsize=1024)
 def _with_moves(puzzle: Puzzle, rule: Moves) -> Puzzle:
-    changed = copy(puzzle)
-    changed.successors = lru_cache(1000)(lambda state: list(rule(puzzle, state)))  # type: ignore[method-assign]
-    return changed
+    return puzzle.with_successors(lru_cache(1000)(lambda state: list(rule(puzzle, state))))
 
 
 _solved = lru_cache(maxsize=1024)(canonical.solve)

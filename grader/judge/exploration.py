@@ -7,7 +7,6 @@ answers go ahead, and the worker sends back a log of the questions. That is as g
 import contextlib
 import re
 from array import array
-from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -80,8 +79,7 @@ class Table:
         self.known = wire.dumps(known)
         cost_of_a_step = NAMED_STEP_SECONDS if wire.has_named_tuples(self.known) else STEP_SECONDS
         self.seconds = cost_of_a_step * sum(map(len, self._children))
-        self.case = replace(case, puzzle=copy(puzzle))  # the same, but quicker to judge
-        self.case.puzzle.successors = steps.__getitem__  # type: ignore[method-assign,assignment]
+        self.case = replace(case, puzzle=puzzle.with_successors(steps.__getitem__))  # quicker to judge
 
     def record(self, log: bytes) -> list[Visit] | None:
         """None if the log is not honest."""

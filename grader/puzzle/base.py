@@ -100,6 +100,12 @@ class Puzzle(ABC):
         shape = type(self.place(self.initial))
         return [lambda value: value if type(value) is shape else None] if example == self.initial else []
 
+    def with_successors(self, successors: Callable[[State], Sequence[Step]]) -> "Puzzle":
+        """Not made by `copy`, which would run a rules file's constructor again."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), successors=successors)
+        return other
+
     def as_written(self) -> Any:
         """The object that a rubric is given."""
         return self

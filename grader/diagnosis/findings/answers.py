@@ -66,6 +66,12 @@ def illegal_move(witness: Witness) -> Seen | None:
     if not found:
         return None
     _, event, here, why = min(found, key=lambda each: each[0])
+    return _to_blame(witness, event, here, why)
+
+
+def _to_blame(witness: Witness, event: Event, here: Place, why: str) -> Seen:
+    """For an illegal move: the condition that let it through, or the line that worked it out, or the one that made it."""
+    run, failure, puzzle = witness.run, witness.failure, witness.puzzle
     bug, done = (
         f"an illegal move: {failure.judgement.detail}",
         f"{witness.does(event)}. That {puzzle.step_noun} {why}.",

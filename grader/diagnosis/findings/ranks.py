@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 
 import reference
 from grader.diagnosis.streams import Event, selected, selectors
@@ -15,6 +16,7 @@ from reference import same_cost
 Figures = dict[int, float]  # one for each entry of the frontier, by its event's number
 
 
+@lru_cache(maxsize=1)
 def ranks_of(witness: Witness) -> Figures | None:
     """The figures by which the least is always taken, if there are any."""
     frontier = witness.run.frontier

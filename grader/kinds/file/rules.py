@@ -44,12 +44,6 @@ class FilePuzzle(Remembering):
     def __reduce__(self) -> tuple[Any, ...]:
         return self.kind.build, (self.keys, Setting())
 
-    def __copy__(self) -> "FilePuzzle":
-        """Without running the constructor again, as pickling does."""
-        other = object.__new__(FilePuzzle)
-        vars(other).update(vars(self))
-        return other
-
     def work_out(self, state: State) -> Sequence[Step]:
         try:
             steps = list(islice(self._rules.successors(state), MOST_STEPS + 1))

@@ -15,18 +15,8 @@ from typing import Any
 
 CONSTANTS = (int, float, str, bytes, bool, type(None))
 # What these define keeps nothing between calls that could change a result. `random` is seeded for each case.
-PURE_MODULES = {
-    "abc",
-    "bisect",
-    "collections",
-    "collections.abc",
-    "copy",
-    "dataclasses",
-    "enum",
-    "functools",
-    "heapq",
-}
-PURE_MODULES |= {"itertools", "math", "operator", "queue", "random", "re", "types", "typing"}
+PURE_MODULES = {"abc", "bisect", "collections", "collections.abc", "copy", "dataclasses", "enum", "functools"}
+PURE_MODULES |= {"heapq", "itertools", "math", "operator", "queue", "random", "re", "types", "typing"}
 PURE_MODULES |= {f"_{name}" for name in PURE_MODULES}
 # The recursion limit is set again for each case.
 HARMLESS_NAMES = {"setrecursionlimit", "getrecursionlimit"}
@@ -99,8 +89,7 @@ def _is_harmless(name: str, value: Any) -> bool:
     is_code = kind in (FunctionType, BuiltinFunctionType) or isinstance(value, type)
     if not (value.__module__ in PURE_MODULES if is_code else kind.__module__ == "typing"):
         return False
-    is_fixed = kind is BuiltinFunctionType or (kind is type and value.__flags__ & IMMUTABLE_TYPE)
-    if not is_fixed and id(value) not in _namespaces:
+    if _needs_a_copy(value):
         owners = value.__mro__ if isinstance(value, type) else [value]
         _copy_namespaces(owners)
         _copy_namespaces(
@@ -112,11 +101,14 @@ def _is_harmless(name: str, value: Any) -> bool:
     return True
 
 
+def _needs_a_copy(owner: Any) -> bool:
+    is_fixed = isinstance(owner, type) and owner.__flags__ & IMMUTABLE_TYPE
+    return id(owner) not in _namespaces and not is_fixed and hasattr(owner, "__dict__")
+
+
 def _copy_namespaces(owners: Iterable[Any]) -> None:
-    for owner in owners:
-        is_fixed = isinstance(owner, type) and owner.__flags__ & IMMUTABLE_TYPE
-        if id(owner) not in _namespaces and not is_fixed and hasattr(owner, "__dict__"):
-            _namespaces[id(owner)] = owner, dict(vars(owner))
+    for owner in filter(_needs_a_copy, owners):
+        _namespaces[id(owner)] = owner, dict(vars(owner))
 
 
 class _Unwired:

@@ -1,0 +1,140 @@
+"""Where a search, or its answer, leaves a best path."""
+
+import math
+from itertools import pairwise
+
+from grader.diagnosis.findings.ranks import ranked_at, ranks_of
+from grader.diagnosis.streams import Event
+from grader.diagnosis.witness import Seen, Witness
+from grader.puzzle.base import Place
+from grader.words import figure
+from reference import same_cost
+
+
+def way_overwritten(witness: Witness) -> Seen | None:
+    """The search came to the goal by a best path, and the answer leaves that path at a state that was stored twice."""
+    answer, best = witness.failure.places, witness.failure.case.optimal_cost or 0
+    arrival = next((each.entry for each in witness.choices if each.entry.place == answer[-1]), None)
+    if not arrival or not same_cost(witness.paid.get(arrival.number, -1), best):
+        return None
+    trail = [*witness.trail_before(arrival), arrival.place]
+    pairs = zip(pairwise(reversed(trail)), pairwise(reversed(answer)), strict=False)
+    place, instead = next((own for searched, own in pairs if searched != own), (None, None))
+    for stream in witness.run.stores:
+        for store in [event for event in stream.of("store") if event.place == place][1:]:
+            if witness.origin(store) == [instead]:
+                words = f"sets `{stream.name}` again for {witness.name(place)}, when a dearer way reaches it from {witness.name(instead)}. The answer follows that one."
+                return Seen("a better way overwritten", store.step, words, place)
+    return None
+
+
+def off_the_best_path(witness: Witness) -> Seen | None:
+    """Follows a best path to the first state that the search did not take at its least cost."""
+    run, best, moves = witness.run, witness.failure.case.solution.path or [], witness.run.moves
+    if not run.frontier or witness.failure.exercise.counts_steps or len({*best}) < len(best):
+        return None
+    paid, choices = witness.paid, witness.choices
+    least = 0.0
+    for here, there in pairwise(best):
+        least += moves[here][there]
+        cheapest = [
+            e for e in run.frontier.entries if e.place == there and same_cost(paid.get(e.number, -1), least)
+        ]
+        if not cheapest:
+            return _not_offered(witness, here, there, least)
+        if not any(each.entry in cheapest for each in choices):
+            return _left_waiting(witness, cheapest[0])
+    return None
+
+
+def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> Seen | None:
+    run, name = witness.run, witness.name(there)
+    choices = witness.choices if run.is_whole else witness.choices[:-1]
+    turn = next((each.take for each in reversed(choices) if each.entry.place == here), None)
+    if not turn or not run.frontier:
+        return None
+    tests = [test for test in run.refusals_of(there) if witness.origin(test) == [here]]
+    known = [
+        e
+        for e in run.frontier.entries
+        if e.place == there and e.number < turn.number and e.number in witness.paid
+    ]
+    move = f"the move from {witness.name(here)} to {name}"
+    if not known:
+        is_seen = tests and there != witness.failure.places[-1]
+        return (
+            witness.turned_down(tests[-1], "a legal move is turned down", f"{move}, which is on a best path")
+            if is_seen
+            else None
+        )
+    bug, dearer = (
+        "a waiting state's cost never lowered",
+        figure(min(witness.paid[each.number] for each in known)),
+    )
+    if mark := _mark_on_push(witness, known[0]):
+        words = f"{witness.does(mark)} as soon as it is reached, at a cost of {dearer}. Then {move}, which gets there for {figure(least)}, is never used."
+        return Seen(bug, mark.step, words, there)
+    early = next(
+        (each.entry for each in choices if each.entry.place == there and each.take.number < turn.number), None
+    )
+    if early and (ranks := ranks_of(witness)):
+        words = f"ranks {name} at {figure(ranks[early.number])} by a way that costs {dearer}, so it is taken before {witness.name(here)}, through which it costs {figure(least)}."
+        return Seen("a state is closed too early", ranked_at(witness, ranks, early), words, there)
+    if not tests:
+        return None
+    if early:
+        what = f"the cheapest way to {name}, because a dearer one was taken from the frontier first"
+        return witness.turned_down(tests[-1], "a state is closed too early", what)
+    return witness.turned_down(
+        tests[-1],
+        bug,
+        f"{move}, which gets there for {figure(least)} where the way that it knows costs {dearer}",
+    )
+
+
+def _mark_on_push(witness: Witness, push: Event) -> Event | None:
+    """A record of visits that takes in a state with no cost beside it, in the expansion that first reaches it."""
+    run = witness.run
+    if any(each.order for each in run.figures):  # it has a table of costs, and may lower those in place
+        return None
+    records = [
+        each for each in run.searches if each is not run.frontier and each.kind in ("set", "list", "grid")
+    ]
+    for record in (each for each in records if not each.of("take") and 2 * each.score > push.stream.score):
+        for mark in record.of("add"):
+            if mark.place == push.place and witness.standing(mark.number) is witness.parents.get(push.number):
+                return mark
+    return None
+
+
+def goal_on_push(witness: Witness) -> Seen | None:
+    run, choices, (before, goal) = witness.run, witness.choices, witness.failure.places[-2:]
+    if not (choices and run.returned and choices[0].take.stream.order) or choices[-1].entry.place != before:
+        return None
+    if witness.paid.get(choices[-1].entry.number, math.inf) >= (witness.failure.case.optimal_cost or 0):
+        return None
+    step = next(
+        (
+            test.step
+            for test in run.tests_of(goal)[::-1]
+            if test.number > choices[-1].take.number and run.deciders[test.more][1] is not False
+        ),
+        run.returned["step"],
+    )
+    words = "ends the search as soon as the goal is in sight, though a cheaper last step is still to come. Test for the goal when a state is taken."
+    return Seen("goal tested on push in a weighted search", step, words, goal)
+
+
+def _left_waiting(witness: Witness, waiting: Event) -> Seen | None:
+    last = next((each for each in witness.choices if each.entry.place == witness.failure.places[-1]), None)
+    if not last:
+        return None
+    bug, name, ranks = "a cheaper path is left waiting", witness.name(waiting.place), ranks_of(witness)
+    if ranks:
+        words = f"ranks {name} at {figure(ranks[waiting.number])} and the goal at {figure(ranks[last.entry.number])}, so the goal is taken while {name}, on a cheaper path, still waits."
+        return Seen(bug, ranked_at(witness, ranks, waiting), words, waiting.place)
+    if waiting.stream.order:
+        words = f"adds {name}, on a cheaper path, to `{waiting.stream.name}`, yet line {witness.line(last.take.step)} takes the goal first."
+        return Seen(bug, waiting.step, words, waiting.place)
+    words = f"takes the goal from `{waiting.stream.name}` while {name}, on a cheaper path, still waits there."
+    return Seen(bug, last.take.step, words, waiting.place)
