@@ -18,7 +18,7 @@ TRUE_FINDINGS = {
         "a legal move is turned down",
     ],
     "reversed": ["path reversed"],
-    "end_left_out": ["start left out", "goal left out"],
+    "end_left_out": ["start left out", "goal left out", "the path is cut short"],
     "visit_order": ["visit order or dead ends returned"],
     "depth_first": ["depth-first where the shortest is asked"],
     "no_visited": ["states are searched again and again"],
@@ -43,9 +43,9 @@ TRUE_FINDINGS = {
     "no_missionaries": ["a legal move is turned down", "a legal move is never made"],
     "fewest_crossings": ["costs ignored", "ranks below the cost so far"],
     "escort": ["the fastest always escorting"],
-    "one_visited_set": ["one record of visits for all paths"],
+    "one_visited_set": ["one record of visits for all paths", "a legal move is turned down"],
 }
-NOTHING_SEEN = {"off_by_one/terrain.2.py", "one_visited_set/farmer.2.py"}
+NOTHING_SEEN = {"off_by_one/terrain.2.py"}
 
 
 def spec_for(file):

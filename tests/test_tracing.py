@@ -71,6 +71,42 @@ STRINGS = """def solve(grid, start, goal):
             seen.add((r, c))
             routes += [route + move for move in "RDLU"]
 """
+TRAIL = f"""def solve(grid, start, goal):
+    trail, seen = [start], {{start}}
+    while trail:
+        r, c = trail[-1]
+        if (r, c) == goal:
+            return trail
+        for y, x in {MOVES}:
+            if {INSIDE} and grid[y][x] != "#" and (y, x) not in seen:
+                seen.add((y, x))
+                trail.append((y, x))
+                break
+        else:
+            trail.pop()
+"""
+EVERY = f"""def solve(grid, start, goal):
+    found, route, seen = [], [], set()
+    def walk(r, c, left):
+        if (r, c) in seen:
+            return
+        if left == 0:
+            return
+        route.append((r, c))
+        seen.add((r, c))
+        if (r, c) == goal:
+            found.append(route[:])
+        for y, x in {MOVES}:
+            if {INSIDE} and grid[y][x] != "#":
+                walk(y, x, left - 1)
+        seen.remove((r, c))
+        route.pop()
+    walk(*start, 99)
+    return found
+"""
+SHORTEST = EVERY.replace("return found", "return min(found, key=len, default=None)")
+DEAD_END = {"task": "any", "cases": [{"grid": "S..\n.#G\n.##\n"}]}
+RING = {"cases": [{"grid": "S.G\n.#.\n...\n"}]}
 RANKED = """from heapq import heappop, heappush
 def solve(graph, start, goal, h):
     todo, done = [(0, 0, [start])], set()
@@ -304,6 +340,62 @@ def findings(course, source, old, new):
             "again for 'g'",
         ),
         (TUPLES, {}, "while todo:", "while True:", 5, "This puzzle has no solution"),
+        (TRAIL, DEAD_END, "x < len(grid[0])", "x < len(grid[0]) - 1", 8, "turns down (0, 2)"),
+        (
+            TRAIL,
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
+            "trail.pop()",
+            "pass",
+            3,
+            "comes round again and again",
+        ),
+        (
+            EVERY,
+            RING | {"task": "all"},
+            "seen.remove((r, c))",
+            "pass",
+            4,
+            "nothing is ever taken out of `seen`",
+        ),
+        (
+            EVERY,
+            RING | {"task": "all"},
+            "left - 1)",
+            "left - 1)\n                if found:\n                    break",
+            16,
+            "stops trying moves",
+        ),
+        (SHORTEST, RING, "seen.remove((r, c))", "pass", 4, "turns down (0, 1), on a best path"),
+        (SHORTEST, RING, "min(", "max(", 18, "returns a dearer path"),
+        (SHORTEST, DEAD_END, "99", "2", 6, "`left == 0` is true"),
+        (SHORTEST, DEAD_END, "route.pop()", "pass", 8, "builds `route`"),
+        (
+            TUPLES,
+            {"cases": ROOMS[:1]},
+            "while back[route[-1]]:",
+            "while len(route) < 2:",
+            8,
+            "only a part of the way",
+        ),
+        (RANKED, DETOUR, "_, paid, route =", "paid, _, route =", 11, "it was the cost so far"),
+        (
+            TABLE,
+            DETOUR
+            | {
+                "cases": [
+                    {
+                        "edges": [["s", "a"], ["s", "b", 2], ["a", "g", 3], ["b", "g", 5]],
+                        "directed": True,
+                        "start": "s",
+                        "goal": "g",
+                    }
+                ]
+            },
+            "node not in best or best[here] + cost < best[node]",
+            "node != start",
+            9,
+            "again for 'g'",
+        ),
     ],
 )
 def test_the_line_is_named(course, source, keys, old, new, line, words):
@@ -365,6 +457,12 @@ def test_a_test_of_a_neighbour_is_not_taken_for_one_of_the_start(course):
 """
     course.spec(**DETOUR | {"cases": [{"edges": [[1, 2], [2, 3]], "start": 1, "goal": 3}]})
     assert not any("at the start" in each["message"] for each in findings(course, source, "", ""))
+
+
+def test_a_path_that_repeats_a_state_is_not_taken_for_a_spoilt_one(course):
+    course.spec(task="all", cases=[{"grid": "S.\n.G\n"}])
+    source = "def solve(*_): return [[(0, 0), (0, 1), (0, 0), (1, 0), (1, 1)]]"
+    assert findings(course, source, "", "") == []
 
 
 def test_a_trace_does_not_wait_for_an_animation(course):

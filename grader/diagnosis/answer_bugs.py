@@ -39,6 +39,10 @@ def _with_goal(failure: Failure) -> list[Place]:
     return [*places, puzzle.place(ends[0])] if ends else []
 
 
+def _without_pauses(failure: Failure) -> list[Place]:
+    return [place for place, _ in groupby(failure.places)]
+
+
 class VisitOrder(Bug):
     name = "visit order or dead ends returned"
     hint = "The answer has states that are not on the way to the goal, such as dead ends, so one does not lead to the next."
@@ -49,9 +53,7 @@ class VisitOrder(Bug):
         puzzle = failure.case.puzzle
         if failure.verdict != "illegal" or len(failure.places) < 3 or not puzzle.places_are_states:
             return False
-        if failure.judgement.detail not in JUMPS or failure.is_legal(
-            [place for place, _ in groupby(failure.places)]
-        ):
+        if failure.judgement.detail not in JUMPS or failure.is_legal(_without_pauses(failure)):
             return False
         reached = {puzzle.initial: puzzle.initial}  # a place is equal to its state, but lacks its names
         for place in failure.places:
@@ -133,7 +135,7 @@ IN_ANY_ANSWER: list[Bug] = [
         "a state listed twice",
         "Your path is right, but that it lists a state twice in a row.",
         spoil=None,
-        mend=lambda failure: [place for place, _ in groupby(failure.places)],
+        mend=_without_pauses,
         is_built_wrongly=True,
     ),
     VisitOrder(),

@@ -64,6 +64,12 @@ class Failure:
     def places(self) -> list[Place]:
         return self.walk.places if self.walk else []
 
+    @property
+    def bad_pair(self) -> list[Place]:
+        """The two ends of the answer's first illegal step, if it has one."""
+        legal = len(self.walk.states) if self.walk else 0
+        return self.places[legal - 1 : legal + 1] if 0 < legal < len(self.places) else []
+
     def is_legal(self, places: Sequence[Place]) -> bool:
         return bool(places) and not walk(self.case.puzzle, Route(list(places)), self.exercise.answer).fault
 
@@ -136,9 +142,11 @@ class SpoiltAnswer(Bug):
         self.name, self.hint, self._spoil, self._mend = name, hint, spoil, mend
 
     def fits(self, failure: Failure) -> bool:
-        return (
-            failure.verdict == "illegal" and len(failure.places) > 1 and failure.is_legal(self._mend(failure))
+        # A path that only repeats a state is legal by its steps, and often so is its mirror image.
+        has_a_fault = (
+            failure.verdict == "illegal" and failure.places[1:] and not failure.is_legal(failure.places)
         )
+        return bool(has_a_fault) and failure.is_legal(self._mend(failure))
 
     def solvers(self) -> list[FaultySolver]:
         spoil = self._spoil

@@ -19,7 +19,7 @@ class Event(NamedTuple):
     op: str  # has, add or take, for a container; call or return; test, lookup, figure, store or built
     stream: "Stream"
     value: Any
-    more: Any  # an entry's id; the number of the call that a call is within, or that returns; a decider's; a size; the figure
+    more: Any  # an entry's id, or a mark's sketch; the number of the call that a call is within, or that returns; a decider's; a size; the figure
     place: Place = None  # None if it holds none
 
 
@@ -41,6 +41,7 @@ class Stream:
     name: str
     kind: str
     is_recursive: bool
+    is_returned: bool
     order: str  # "heap" or "rank" where entries are chosen, or figures compared, by their values
     log: list[Any]  # as the tracer sent it
     sketches: list[Any]

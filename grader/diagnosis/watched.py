@@ -121,6 +121,26 @@ class Watched:
         ]
 
     @cached_property
+    def conditions(self) -> dict[int, Event]:
+        """Each `if` that was met, by its step, whatever it was about."""
+        return {
+            step: Event(number, step, op, stream, None, decider)
+            for stream in self._streams
+            for number, step, op, _, decider in stream.log
+            if op == "test" and self.steps[step].kind == "If"
+        }
+
+    @cached_property
+    def seen_at(self) -> list[list[int]]:
+        """For each step, the sketches of what it tested, added or took."""
+        seen: list[list[int]] = [[] for _ in self.steps]
+        for stream in self._streams:
+            for _, step, op, sketch, _ in stream.log:
+                if op in ("test", "add", "take") and step < len(seen):
+                    seen[step].append(sketch)
+        return seen
+
+    @cached_property
     def guards(self) -> set[Statement]:
         """The conditions that keep out what is not a state: one of their outcomes is had by nothing else."""
         on_others = {
@@ -132,6 +152,14 @@ class Watched:
     def figures(self) -> list[Stream]:
         """An event's place, if any, is the key under which its figure was stored."""
         return self._of_kind("figure")
+
+    @cached_property
+    def tables(self) -> list[list[Event]]:
+        """The figures that were stored under states, for each table or attribute, by whichever lines."""
+        found: dict[str, list[Event]] = {}
+        for stream in self.figures:
+            found.setdefault(stream.name.partition("[")[0].rpartition(".")[2], []).extend(stream.of("figure"))
+        return [sorted(each, key=lambda event: event.number) for each in found.values()]
 
     @cached_property
     def stores(self) -> list[Stream]:

@@ -26,6 +26,16 @@ class Choice(NamedTuple):
     waiting: list[Event]  # the oldest first, with the entry itself
 
 
+class Turns:
+    """The numbers of the events at which a search turns to another entry, and those entries."""
+
+    def __init__(self, turns: dict[int, Event | None]) -> None:
+        self.numbers, self.entries = list(turns), list(turns.values())
+
+    def before(self, number: int) -> Event | None:
+        return self.entries[at - 1] if (at := bisect_left(self.numbers, number)) else None
+
+
 class Witness:
     def __init__(self, failure: Failure, run: Watched) -> None:
         self.failure, self.run, self.puzzle = failure, run, failure.case.puzzle
@@ -36,6 +46,12 @@ class Witness:
     def name(self, place: Place) -> str:
         form = self.failure.exercise.answer
         return self.puzzle.name(place, form)
+
+    def is_goal(self, place: Place) -> bool:
+        return place in self.run.states and self.puzzle.is_goal(self.run.states[place])
+
+    def is_an_end(self, place: Place) -> bool:
+        return place == self.run.start or self.is_goal(place)
 
     def does(self, event: Event) -> str:
         name, place = event.stream.name, self.name(event.place)
@@ -71,21 +87,35 @@ class Witness:
         return {event.number: event for stream in self.run.searches for event in stream.events}
 
     @cached_property
-    def choices(self) -> list[Choice]:
-        """Each take from the frontier, with the event that added that entry."""
+    def _waiting(self) -> list[tuple[Event, list[Event]]]:
+        """Each change of the frontier, with the additions that it then holds."""
         waiting: list[Event] = []
         found = []
         for event in self.run.frontier.of("has", "add", "take") if self.run.frontier else ():
-            if event.op != "take":
-                waiting.append(event)
-            elif entry := next((each for each in waiting if each.more == event.more), None):
-                found.append(Choice(event, entry, waiting))
-                waiting = [each for each in waiting if each is not entry]
+            gone = _taken(event, waiting)
+            waiting = (
+                [each for each in waiting if each is not gone] if event.op == "take" else [*waiting, event]
+            )
+            found.append((event, waiting))
         return found
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        """Each take from the frontier, with the event that added that entry."""
+        return [
+            Choice(event, entry, waiting)
+            for (_, waiting), (event, _) in pairwise(self._waiting)
+            if (entry := _taken(event, waiting))
+        ]
 
     @cached_property
     def real_choices(self) -> list[Choice]:
         return [each for each in self.choices if each.waiting[1:]]
+
+    @cached_property
+    def takes_out_of_turn(self) -> bool:
+        """Whether the frontier is neither a queue nor a stack."""
+        return all(any(each.entry is not each.waiting[end] for each in self.real_choices) for end in (0, -1))
 
     @cached_property
     def paid(self) -> dict[int, float]:
@@ -101,29 +131,47 @@ class Witness:
 
     def standing(self, number: int) -> Event | None:
         """The entry that the search was working on, just before the event of this number."""
-        numbers, entries = self._turns
-        return entries[bisect_left(numbers, number)]
+        return self._turns.before(number)
+
+    def last_word(self, call: Event) -> list[Event]:
+        """The last condition that a recursive call met, whether or not that names its state."""
+        tests = [*self.run.conditions.values(), *self.run.tests_of(call.place)]
+        own = (test._replace(place=call.place) for test in tests if self.standing(test.number) is call)
+        return sorted(own, key=lambda test: test.number)[-1:]
 
     def steps_at(self, place: Place) -> list[int]:
-        """The steps in which the search works on a state. Of a recursive call, those before it goes deeper, and its last."""
-        turns = [self._by_number[number] for number in self._turns[0]]
+        """The steps in which the search works on a state."""
+        turns = [self._by_number[number] for number in self._turns.numbers]
+        ends = [*(turn.step for turn in turns), len(self.run.steps)][1:]
         steps: list[int] = []
-        for turn, following in pairwise([*turns, None]):
-            if turn and turn.place == place:
-                steps += range(turn.step + 1, following.step if following else len(self.run.steps))
-            elif turn and turn.op == "return" and self._by_number[turn.more].place == place:
+        for turn, end, entry in zip(turns, ends, self._turns.entries, strict=True):
+            if turn.op == "return" and self._by_number[turn.more].place == place:
                 steps.append(turn.step)
+            if entry and entry.place == place:
+                steps += range(turn.step + 1, end)
         return steps
 
     @cached_property
-    def _turns(self) -> tuple[list[int], list[Event | None]]:
-        """The events at which the search turns to another entry; and those entries, after a first None."""
-        turns: dict[int, Event | None] = {choice.take.number: choice.entry for choice in self.choices}
-        for event in self.run.recursion.events if self.run.recursion else ():
-            turns[event.number] = (
-                event if event.op == "call" else self._by_number.get(self._by_number[event.more].more)
+    def _turns(self) -> Turns:
+        frontier, recursion = self.run.frontier, self.run.recursion
+        if recursion:
+            calls = self._by_number
+            return Turns(
+                {e.number: e if e.op == "call" else calls.get(calls[e.more].more) for e in recursion.events}
             )
-        return list(turns), [None, *turns.values()]
+        models = [Turns({choice.take.number: choice.entry for choice in self.choices})]
+        # Some searches work on the entry at one end, and take it out only afterwards.
+        if frontier and not frontier.order and self.choices and self.choices[0].waiting[1:]:
+            models += [
+                Turns({e.number: held[end] if held else None for e, held in self._waiting}) for end in (-1, 0)
+            ]
+        adds = frontier.of("add") if frontier else []
+
+        def explained(turns: Turns) -> int:
+            origins = ((turns.before(add.number), add.place) for add in adds)
+            return sum(place in self.run.moves.get(entry.place, ()) for entry, place in origins if entry)
+
+        return max(models, key=explained)
 
     @cached_property
     def parents(self) -> dict[int, Event]:
@@ -134,3 +182,7 @@ class Witness:
             }
         entries = self.run.frontier.of("add") if self.run.frontier else []
         return {event.number: parent for event in entries if (parent := self.standing(event.number))}
+
+
+def _taken(event: Event, waiting: list[Event]) -> Event | None:
+    return next((each for each in waiting if each.more == event.more), None) if event.op == "take" else None

@@ -1,7 +1,8 @@
 """What a traced run shows of a failure. Each finding begins from what the verdict has proved, and says only what was seen."""
 
 from grader.diagnosis.bugs import Bug
-from grader.diagnosis.findings import answers, crashes, orders, refusals, runaways
+from grader.diagnosis.findings import branches, building, crashes, orders, refusals, runaways
+from grader.diagnosis.findings.illegal import illegal_move
 from grader.diagnosis.witness import Seen, Witness
 
 
@@ -10,7 +11,7 @@ def seen_in(witness: Witness, bug: Bug | None) -> Seen | None:
     failure = witness.failure
     cause = failure.judgement.cause
     if failure.is_a_runaway:
-        return runaways.repeats(witness) or runaways.impossible_states(witness)
+        return runaways.repeats(witness) or runaways.impossible_states(witness) or runaways.circles(witness)
     if cause == "asleep":
         return crashes.waits(witness)
     if failure.verdict == "crash":
@@ -18,15 +19,13 @@ def seen_in(witness: Witness, bug: Bug | None) -> Seen | None:
     if cause == "strategy":
         return orders.breach(witness)
     if failure.verdict == "suboptimal":
-        return orders.dearer(witness)
+        return orders.dearer(witness) or branches.best_missed(witness)
     if bug and bug.is_in_the_answer:
-        return (answers.illegal_move(witness) if bug.is_built_wrongly else None) or answers.spoilt(
-            witness, bug
-        )
+        return (illegal_move(witness) if bug.is_built_wrongly else None) or building.spoilt(witness, bug)
     if cause == "bad step":
-        return answers.illegal_move(witness) or answers.left_in_the_path(witness)
+        return illegal_move(witness) or building.left_in_the_path(witness)
     if cause == "no solution claimed":
         return refusals.gave_up(witness) or refusals.loop_cut_short(witness)
     if cause == "paths missed":
-        return refusals.paths_missed(witness) or refusals.loop_cut_short(witness)
-    return answers.no_way_out(witness) if cause in ("stops short", "wrong start") else None
+        return branches.path_missed(witness) or refusals.loop_cut_short(witness)
+    return building.ends_missed(witness) if cause in ("stops short", "wrong start") else None

@@ -1,7 +1,7 @@
 """Where a search, or its answer, leaves a best path."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from grader.diagnosis.findings.ranks import ranked_at, ranks_of
 from grader.diagnosis.streams import Event
@@ -53,7 +53,9 @@ def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> S
     turn = next((each.take for each in reversed(choices) if each.entry.place == here), None)
     if not turn or not run.frontier:
         return None
-    tests = [test for test in run.refusals_of(there) if witness.origin(test) == [here]]
+    tests = [test for test in run.refusals_of(there) if witness.origin(test) == [here]] or _end_of_the_pass(
+        witness, here, there
+    )
     known = [
         e
         for e in run.frontier.entries
@@ -90,6 +92,28 @@ def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> S
         bug,
         f"{move}, which gets there for {figure(least)} where the way that it knows costs {dearer}",
     )
+
+
+def _end_of_the_pass(witness: Witness, here: Place, there: Place) -> list[Event]:
+    """The last condition in the pass of a loop that deals with this move, though it may not name the state."""
+    run = witness.run
+    seen = [
+        event.step
+        for event in (*run.built, *run.tests_of(there))
+        if event.place == there and witness.origin(event) == [here]
+    ]
+    if not seen or not (loop := run.steps[max(seen)].loop):
+        return []
+    first = run.steps[max(seen)]
+    steps = takewhile(
+        lambda step: run.steps[step][:2] != (first.file, loop[0]), range(max(seen), len(run.steps))
+    )
+    tests = [
+        run.conditions[step]
+        for step in steps
+        if step in run.conditions and first.shares_its_loop_with(run.steps[step])
+    ]
+    return [test._replace(place=there) for test in tests[-1:]]
 
 
 def _mark_on_push(witness: Witness, push: Event) -> Event | None:
@@ -130,6 +154,8 @@ def _left_waiting(witness: Witness, waiting: Event) -> Seen | None:
     if not last:
         return None
     bug, name, ranks = "a cheaper path is left waiting", witness.name(waiting.place), ranks_of(witness)
+    if waiting.place == last.entry.place:
+        name = f"another entry for {name}"
     if ranks:
         words = f"ranks {name} at {figure(ranks[waiting.number])} and the goal at {figure(ranks[last.entry.number])}, so the goal is taken while {name}, on a cheaper path, still waits."
         return Seen(bug, ranked_at(witness, ranks, waiting), words, waiting.place)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from itertools import islice
 
 from grader.diagnosis.findings.best_path import goal_on_push, off_the_best_path, way_overwritten
-from grader.diagnosis.findings.ranks import bad_ranks, impossible_cost, ranked_at, ranks_of
+from grader.diagnosis.findings.costs import cost_piles_up, cost_raised, impossible_cost
+from grader.diagnosis.findings.ranks import bad_ranks, ranked_at, ranks_of
 from grader.diagnosis.streams import Event, selected
 from grader.diagnosis.witness import Seen, Witness
 from grader.judge.paths import Walk, walk
@@ -34,9 +35,11 @@ def dearer(witness: Witness) -> Seen | None:
         impossible_cost(witness)
         or way_overwritten(witness)
         or _by_position(witness)
+        or cost_raised(witness)
         or _by_levels(witness)
         or _by_name(witness)
         or bad_ranks(witness)
+        or cost_piles_up(witness)
         or goal_on_push(witness)
         or off_the_best_path(witness)
     )

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 
-import reference
 from grader.diagnosis.streams import Event, selected, selectors
 from grader.diagnosis.watched import MOST_STATES
 from grader.diagnosis.witness import Seen, Witness
@@ -21,7 +20,7 @@ def ranks_of(witness: Witness) -> Figures | None:
     """The figures by which the least is always taken, if there are any."""
     frontier = witness.run.frontier
     choices = witness.real_choices
-    for ranks in _candidates(witness) if frontier and frontier.order else ():
+    for ranks in _candidates(witness) if frontier and (frontier.order or witness.takes_out_of_turn) else ():
         if (
             all(type(each) in (int, float) for each in ranks.values())
             and len({*ranks.values()}) > 1
@@ -43,8 +42,8 @@ def _candidates(witness: Witness) -> Iterator[Figures]:
     for selector in selectors(frontier.entries[-1].value, 2) if frontier.selector else ():
         if selector and selector[0] not in state:
             yield {entry.number: selected(entry.value, selector) for entry in frontier.entries}
-    for stream in witness.run.figures:
-        table = {witness.run.start: 0} | {event.place: event.more for event in stream.of("figure")}
+    for stored in witness.run.tables:
+        table = {witness.run.start: 0} | {event.place: event.more for event in stored}
         if all(entry.place in table for entry in frontier.entries):
             yield {entry.number: table[entry.place] for entry in frontier.entries}
 
@@ -107,20 +106,4 @@ def _overestimate(witness: Witness, entries: list[Event], ranks: Figures, estima
                 entry.step,
             ]
             return Seen("an overestimating heuristic", step, words, entry.place)
-    return None
-
-
-def impossible_cost(witness: Witness) -> Seen | None:
-    """In a table that begins with the true costs of the first moves, and in which the lesser is looked for."""
-    run = witness.run
-    tables = [each for each in run.figures if each.order] if len(run.moves) < MOST_STATES else []
-    least = reference.costs_from(witness.puzzle) if tables else {}
-    for table in tables:
-        stored = [event for event in table.of("figure") if event.place in least and event.place != run.start]
-        if not stored or run.moves[run.start].get(stored[0].place) != stored[0].more:
-            continue
-        for event in stored:
-            if event.more < least[event.place] * 0.99:
-                words = f"sets `{table.name}` to {figure(event.more)} for {witness.name(event.place)}, though the cheapest path to it costs {figure(least[event.place])}."
-                return Seen("costs below the cost so far", event.step, words, event.place)
     return None

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from grader.diagnosis.streams import Event, Stream, selected
+from grader.diagnosis.streams import Event, selected
 from grader.diagnosis.witness import Seen, Witness
 from grader.puzzle.base import Place
 from grader.puzzle.values import written
@@ -38,7 +38,11 @@ def gave_up(witness: Witness) -> Seen | None:
             words += f" Line {witness.line(run.returned['step'])} returns {run.returned['value']}."
         return Seen("the goal is reached, but not reported", kept[path[-1]].step, words, path[-1])
     here, there = next((a, b) for a, b in reversed(list(pairwise(path))) if a in kept)
-    if run.frontier and here not in {event.place for event in run.frontier.of("take")}:
+    if (
+        run.frontier
+        and not witness.steps_at(here)
+        and here not in {event.place for event in run.frontier.of("take")}
+    ):
         if not run.returned or here not in {event.place for event in run.frontier.entries}:
             return None
         words = f"gives up while {witness.name(here)}, which leads to the goal, still waits in `{run.frontier.name}`."
@@ -72,11 +76,17 @@ def _refusal(witness: Witness, here: Place, there: Place) -> Seen | None:
         if not calls or witness.standing(test.number) in calls
         if not witness.parents or beside & {*witness.trail_before(test)[-2:]}
     ]:
+        if calls and (call := witness.standing(tests[-1].number)):
+            tests = witness.last_word(call)
         return witness.turned_down(tests[-1], "a legal move is turned down", move)
-    return _left_too_soon(witness, here, move) or _never_made(witness, here, there, move)
+    return (
+        left_too_soon(witness, here, move)
+        or stalled(witness, here, move)
+        or _never_made(witness, here, there, move)
+    )
 
 
-def _left_too_soon(witness: Witness, here: Place, move: str) -> Seen | None:
+def left_too_soon(witness: Witness, here: Place, move: str) -> Seen | None:
     run = witness.run
     making = {event.step for event in _moves_made(witness)}
     makers = {run.steps[step] for step in making}
@@ -86,6 +96,29 @@ def _left_too_soon(witness: Witness, here: Place, move: str) -> Seen | None:
         if statement.kind in ("Return", "Break") and is_amid_moves:
             return Seen(CUT_SHORT, step, f"stops trying moves before it comes to {move}.", here)
     return None
+
+
+def stalled(witness: Witness, here: Place, move: str) -> Seen | None:
+    """The work on a state ends at a condition, with an outcome that none has from which the search goes on."""
+    run = witness.run
+    fruitful = {
+        place for event in _moves_made(witness) for place in witness.origin(event) if place != event.place
+    }
+    tests = [run.conditions[step] for step in witness.steps_at(here) if step in run.conditions]
+    looks = (test for place in run.moves[here] for test in run.tests_of(place))
+    if any(witness.origin(test) == [here] for test in looks):  # its last condition may be about another move
+        return None
+    if here in fruitful or not tests or run.deciders[tests[-1].more][1] is None:
+        return None
+    if any(
+        test.more == tests[-1].more and fruitful & {*witness.origin(test)} for test in run.conditions.values()
+    ):
+        return None
+    return witness.decided(
+        tests[-1]._replace(place=here),
+        "a legal move is turned down",
+        f"ends the work on {witness.name(here)} without {move}",
+    )
 
 
 def _moves_made(witness: Witness) -> list[Event]:
@@ -128,25 +161,3 @@ def loop_cut_short(witness: Witness) -> Seen | None:
             words = f"returns in the first pass of the loop on line {each.loop[0]}, so its other items are never tried."
             return Seen(CUT_SHORT, step, words)
     return None
-
-
-def paths_missed(witness: Witness) -> Seen | None:
-    run = witness.run
-    for record in filter(_only_grows, run.searches):
-        for place in dict.fromkeys(event.place for event in record.entries):
-            for test in run.tests_of(place):
-                condition, truth, _ = run.deciders[test.more]
-                if (
-                    condition.endswith(f" in {record.name}")
-                    and (" not in " in condition) != truth
-                    and place != run.start
-                    and place not in witness.trail_before(test)
-                ):
-                    words = f"{witness.name(place)}, which another path has been through"
-                    seen = witness.turned_down(test, "one record of visits for all paths", words)
-                    return seen._replace(words=f"{seen.words} Nothing is ever taken out of `{record.name}`.")
-    return None
-
-
-def _only_grows(stream: Stream) -> bool:
-    return stream.kind != "calls" and not stream.of("take") and stream.score > 2

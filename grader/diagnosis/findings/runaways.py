@@ -1,12 +1,15 @@
 """Why a search does not end."""
 
 from collections import Counter
+from typing import Any
 
 from grader.diagnosis.streams import Event, Stream
 from grader.diagnosis.watched import MOST_STATES
 from grader.diagnosis.witness import Seen, Witness
+from grader.words import counted
 
-MANY_IMPOSSIBLE = 12
+MANY_IMPOSSIBLE = MANY_LOOKUPS = 12
+FEWEST_ROUNDS = 4
 AGAIN = "states are searched again and again"
 
 
@@ -22,9 +25,12 @@ def repeats(witness: Witness) -> Seen | None:
         moves = Counter((e.place, parents[e.number].place) for e in entries if e.number in parents)
         # A right search may come upon a state once from each of its neighbours.
         twice = {place for (place, _), count in moves.items() if count > 1 and counts[place] > 2}
-        for place, count in counts.most_common():
-            if count > ways_in[place] + 1 or place in twice:
-                return _why_again(witness, [event for event in entries if event.place == place])
+        repeated = [
+            place for place, count in counts.most_common() if count > ways_in[place] + 1 or place in twice
+        ]
+        copies = [[event for event in entries if event.place == place] for place in repeated]
+        if copies:  # where several lines make the moves, the first that a reader meets
+            return _why_again(witness, min(copies, key=lambda each: witness.line(each[1].step)))
     return None
 
 
@@ -47,7 +53,9 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
     lookups = [event for each in run.lookups for event in each.events if event.place == place]
     for each in run.lookups:
         # One that has a single entry may as well hold the goal, or a wall.
-        if len(each.events) >= len(copies) and not any(lookup.more for lookup in each.events):
+        if len(each.events) >= min(len(copies), MANY_LOOKUPS) and not any(
+            lookup.more for lookup in each.events
+        ):
             return cause(each.events[0].step, f"looks in `{each.name}`, which is always empty.")
     for record in sorted(records, key=lambda each: each.kind == "list"):
         events = [event for event in record.events if event.place == place]
@@ -103,3 +111,33 @@ def impossible_states(witness: Witness) -> Seen | None:
             words = f"{witness.does(strays[0])}, which cannot be reached, and the search goes on to {len(strays) - 1} more like it."
             return Seen("states outside the puzzle", strays[0].step, words, strays[0].place)
     return None
+
+
+def circles(witness: Witness) -> Seen | None:
+    """The trace ends in the same round of a loop or a recursion, over and over. No state need have been recognised."""
+    run = witness.run
+    if witness.failure.judgement.detail == "RecursionError":
+        heads = [
+            e.step
+            for each in run.holders
+            if each.is_recursive
+            for e in each.events
+            if e.op == "call" and e.more is not None
+        ]
+    else:
+        heads = [step for step, each in enumerate(run.steps) if each.kind == "While"]
+    if run.is_whole or not (length := _period([*zip(run.steps, run.seen_at, strict=True)][:-1])):
+        return None
+    in_the_round = {run.steps[step] for step in heads if step >= len(run.steps) - 1 - length}
+    head = next(
+        (step for step in heads if run.steps[step] in in_the_round), None
+    )  # an outer loop begins first
+    words = f"comes round again and again: the same {counted(length, 'step')} repeat, and each condition in them sees the same values every time."
+    return None if head is None else Seen("the search goes round in a circle", head, words)
+
+
+def _period(course: list[Any]) -> int | None:
+    """The length of what its second half repeats."""
+    tail = course[len(course) // 2 :]
+    lengths = (length for length in range(1, len(tail) // FEWEST_ROUNDS) if tail[-1] == tail[-1 - length])
+    return next((length for length in lengths if tail[length:] == tail[:-length]), None)

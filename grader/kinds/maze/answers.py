@@ -73,7 +73,8 @@ def readings(example: Any, form: str, start: Place, rows: int, cols: int) -> lis
             lambda cell: (rows - 1 - cell[1], cell[0]),
         ]
         every = [partial(_turned, turn, margin) for margin in (0, 1) for turn in turns]
-        return [*every[:2], *(reading for reading in every[2:] if reading(example) == start)]
+        plain = sorted(every[:2], key=lambda reading: reading(example) != start)
+        return [*plain, *(reading for reading in every[2:] if reading(example) == start)]
     if type(example) is int and form == "numbers":
         return [partial(_numbered, first, cols) for first in (1, 0)]
     if _in_text(example):

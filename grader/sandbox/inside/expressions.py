@@ -37,7 +37,7 @@ class Expression:
 
 class Target(NamedTuple):
     place: Expression
-    key: Expression | None  # if it is in a table
+    key: Expression | None  # if it is in a table, or is an object's
     is_compared: bool  # that table's entries, for which is less
 
 
@@ -99,10 +99,11 @@ class Heading:
         return "rank" if is_ranked else ""
 
     @cached_property
-    def marks(self) -> list[tuple[str, Expression]]:
-        """For `grid[r][c] = ...`, the grid's name and the indices."""
-        stores = filter(_is_item_store, self.nodes)
-        return [(ast.unparse(pair[0]), Expression(pair[1])) for each in stores if (pair := _indices(each))]
+    def marks(self) -> list[tuple[str, Expression, Expression]]:
+        """For `grid[r][c] = mark`, the grid's name, the indices and the mark."""
+        pairs = filter(None, map(_indices, filter(_is_item_store, self.nodes)))
+        mark = getattr(self.node, "value", None) or ast.Constant(None)
+        return [(ast.unparse(grid), Expression(indices), Expression(mark)) for grid, indices in pairs]
 
     @cached_property
     def computes(self) -> bool:
@@ -122,6 +123,8 @@ class Heading:
         if isinstance(node, ast.Subscript):
             table, key = _indices(node) or (node.value, node.slice)
             return Target(Expression(node), Expression(key), ast.unparse(table) in _compared_in(self.scope))
+        if isinstance(node, ast.Attribute) and _is_chain(node) and ast.unparse(node.value) != "self":
+            return Target(Expression(node), Expression(node.value), False)
         is_figure = isinstance(self.node, ast.AugAssign) or (self.computes and not self.repeats)
         return Target(Expression(node), None, False) if node and is_figure and _is_chain(node) else None
 

@@ -13,7 +13,8 @@ from queue import PriorityQueue, Queue
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from grader.sandbox.inside.expressions import UNKNOWN, Heading, headings_in
+from grader.sandbox.inside.circumstances import circumstances
+from grader.sandbox.inside.expressions import Heading, headings_in
 from grader.sandbox.inside.problem import Problem
 from grader.sandbox.inside.sketches import CONTAINERS, Sketchbook, fields_of, in_words, sketch, without_bulk
 from grader.sandbox.inside.student import Student
@@ -27,7 +28,8 @@ class _Stream:
     """A container, a grid, a function's calls, or what one expression or statement has in hand."""
 
     def __init__(self, name: str, kind: str) -> None:
-        self.name, self.kind, self.is_recursive, self.order = name, kind, False, ""
+        self.name, self.kind, self.order = name, kind, ""
+        self.is_recursive = self.is_returned = False
         self.log: list[tuple[int, int, str, int, Any]] = []  # a number, a step, what happened, a sketch, more
 
 
@@ -119,7 +121,7 @@ class Tracer:
         elif event == "exception":
             if argument[1] is not self._last_error and own.statement:
                 self._last_error = argument[1]
-                self._raised = _circumstances(own.statement, frame, argument[1]) | {"step": own.step}
+                self._raised = circumstances(own.statement, frame, argument[1]) | {"step": own.step}
         else:
             self._finish(own)
             self._frames.pop()
@@ -134,6 +136,8 @@ class Tracer:
                 self._answer = argument, own.step
             if not self._frames and own.statement:
                 self._returned = {"step": self._answer[1], "value": in_words(argument)}
+                if container := self._containers.get(id(self._answer[0])):
+                    container.stream.is_returned = True
         return self._follow
 
     def _begin(self, own: "_Frame", statement: Heading) -> None:
@@ -145,8 +149,12 @@ class Tracer:
         for variable in statement.changeable:
             for value, order in _containers_in(variable.text, variable.value(frame, variables)):
                 own.watching.append((variable, self._watched(own, variable.text, value), order))
-        for name, indices in statement.marks:
-            self._note(self._stream(name, name, "grid"), own.step, "add", indices.value(frame, variables), 0)
+        for name, indices, mark in statement.marks:
+            cell, number = (
+                indices.value(frame, variables),
+                self._sketchbook.number(mark.value(frame, variables), 1),
+            )
+            self._note(self._stream(name, name, "grid"), own.adding_step, "add", cell, number)
         for item, container in statement.lookups:
             if isinstance(held := container.value(frame, variables), CONTAINERS):
                 stream = self._stream(item, container.text, "lookup")
@@ -211,13 +219,7 @@ class Tracer:
             for entry in taken[:20]:
                 self._note(container.stream, own.step, "take", entry, id(entry))
             for entry in added[:20]:
-                self._note(
-                    container.stream,
-                    own.step if own.adds_at is None else own.adds_at,
-                    "add",
-                    entry,
-                    id(entry),
-                )
+                self._note(container.stream, own.adding_step, "add", entry, id(entry))
 
     def _tell(self, own: "_Frame", container: _Container) -> None:
         """Notes what a container began with, unless it was filled in advance."""
@@ -239,6 +241,10 @@ class _Frame:
         self.watching: list[tuple[Any, _Container, str]] = []
         self.call: int | None = None  # the number of its event
         self.adds_at: int | None = None
+
+    @property
+    def adding_step(self) -> int:
+        return self.step if self.adds_at is None else self.adds_at
 
 
 @cache
@@ -271,28 +277,3 @@ def _difference(old: list[Any], new: list[Any]) -> tuple[list[Any], list[Any]]:
         left.setdefault(id(entry), []).append(entry)
     added = [entry for entry in new if not (left.get(id(entry)) and [left[id(entry)].pop()])]
     return [entry for entries in left.values() for entry in entries], added
-
-
-def _circumstances(statement: Heading, frame: FrameType, error: BaseException) -> dict[str, Any]:
-    """What a statement that raised had in hand."""
-    values = {each.text: each.value(frame, frame.f_locals) for each in statement.variables}
-    shown = {
-        name: in_words(value)
-        for name, value in values.items()
-        if value is not UNKNOWN and not callable(value) and not isinstance(value, ModuleType)
-    }
-    found = statement.failing_subscript(frame)
-    size = len(found[1]) if found and hasattr(found[1], "__len__") else None
-    known = (
-        dir(error.obj)
-        if isinstance(error, AttributeError)
-        else [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
-    )
-    return {
-        "type": type(error).__name__,
-        "values": shown,
-        "subscript": found and size is not None and [found[0], size, in_words(found[2])],
-        "unknown": isinstance(error, (NameError, AttributeError)) and error.name,
-        "owner": isinstance(error, AttributeError) and in_words(error.obj),
-        "known": [name for name in known if not name.startswith("__")][:500],
-    }

@@ -1,0 +1,82 @@
+"""Follows a path that the answer lacks through the search's tree, to where the search leaves it."""
+
+from itertools import islice
+
+from grader.diagnosis.findings.refusals import left_too_soon
+from grader.diagnosis.streams import Event
+from grader.diagnosis.witness import Seen, Witness
+from grader.judge.paths import walks_in
+from grader.puzzle.base import Place
+from grader.solving.canonical import every_route
+from grader.words import figure
+
+MOST_PATHS = 200  # among which a missing one is looked for
+
+
+def path_missed(witness: Witness) -> Seen | None:
+    failure = witness.failure
+    given = {
+        tuple(each.places) for each in walks_in(failure.exercise, failure.case, failure.judgement.answer)
+    }
+    routes = islice(every_route(witness.puzzle, failure.exercise.answer), MOST_PATHS)
+    path = next((route.places for route, _ in routes if tuple(route.places) not in given), None)
+    branch = _branch(witness, path) if path else []
+    return _pruned(witness, path, branch, "a path that the answer lacks") if path and branch else None
+
+
+def best_missed(witness: Witness) -> Seen | None:
+    """For a recursion, which has no frontier whose order could be to blame."""
+    run, case = witness.run, witness.failure.case
+    path = case.solution.path or []
+    if not run.recursion or not (branch := _branch(witness, path)):
+        return None
+    if seen := _pruned(witness, path, branch, "a best path"):
+        return seen
+    if len(branch) < len(path) or not run.returned:
+        return None
+    words = f"returns a dearer path, though line {witness.line(branch[-1].step)} came to the goal by one that costs {figure(case.optimal_cost or 0)}."
+    return Seen("the best path is found, but not kept", run.returned["step"], words, path[-1])
+
+
+def _branch(witness: Witness, path: list[Place]) -> list[Event]:
+    """The entries or calls that follow the most of the path."""
+    run, branches = witness.run, dict[int, list[Event]]()
+    tree = run.recursion or run.frontier
+    for entry in tree.entries if tree and run.is_whole and witness.puzzle.places_are_states else ():
+        parent = witness.parents.get(entry.number)
+        before = branches.get(parent.number) if parent else []
+        if before is not None and path[len(before) : len(before) + 1] == [entry.place]:
+            branches[entry.number] = [*before, entry]
+    return max(branches.values(), key=len, default=[])
+
+
+def _pruned(witness: Witness, path: list[Place], branch: list[Event], which: str) -> Seen | None:
+    run, last = witness.run, branch[-1]
+    if len(branch) == len(path):
+        return None
+    tests = [test for test in run.refusals_of(path[len(branch)]) if witness.standing(test.number) is last]
+    if not tests and last not in witness.parents.values():  # a recursive call may only then look at its state
+        tests = [test for test in witness.last_word(last) if run.steps[test.step + 1].kind == "Return"]
+    if not tests:
+        return left_too_soon(witness, last.place, f"{witness.name(path[len(branch)])}, on {which}")
+    seen = witness.turned_down(
+        tests[-1], "a legal move is turned down", f"{witness.name(tests[-1].place)}, on {which}"
+    )
+    if record := _never_cleared(witness, tests[-1]):
+        words = f"{seen.words} Another path has been through it, and nothing is ever taken out of `{record}`."
+        return seen._replace(bug="one record of visits for all paths", words=words)
+    return seen
+
+
+def _never_cleared(witness: Witness, test: Event) -> str | None:
+    """The name of a record that the test looks in, which has the state and only ever grows."""
+    run = witness.run
+    asked = {each.name for each in run.lookups for event in each.events if event.step == test.step}
+    for record in run.searches:
+        if (
+            record.name in asked
+            and not record.of("take")
+            and test.place in {e.place for e in record.entries if e.number < test.number}
+        ):
+            return record.name
+    return None

@@ -1,0 +1,129 @@
+"""Where an answer that is not a path was put together."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from grader.diagnosis.bugs import Bug
+from grader.diagnosis.streams import Event, Stream
+from grader.diagnosis.witness import Seen, Witness
+
+
+def spoilt(witness: Witness, bug: Bug) -> Seen | None:
+    """The line is where the answer was built, if one container holds just that, and otherwise where it was returned."""
+    if bug.is_built_wrongly and (added := _culprit(witness)):
+        return Seen(bug.name, added.step, f"builds `{added.stream.name}`. {bug.hint}", added.place)
+    if bug.is_cut_short and (seen := _loop_ended(witness, bug.name, bug.hint)):
+        return seen
+    return witness.run.returned and Seen(
+        bug.name, witness.run.returned["step"], f"returns the answer. {bug.hint}"
+    )
+
+
+def left_in_the_path(witness: Witness) -> Seen | None:
+    """The search made no such move, so the fault is in what was returned."""
+    run, pair = witness.run, witness.failure.bad_pair
+    if (
+        not (run.returned and pair and witness.parents)
+        or not {pair[0]} <= {event.place for event in run.accepted} <= run.moves.keys()
+    ):
+        return None
+    words = f"{witness.name(pair[1])} follows {witness.name(pair[0])}, though the search never moved from one to the other."
+    bug = "the path is not the one that was searched"
+    if added := _culprit(witness):
+        return Seen(bug, added.step, f"{witness.does(added)}. In the answer, {words}", pair[1])
+    return Seen(bug, run.returned["step"], f"returns an answer in which {words}", pair[1])
+
+
+def ends_missed(witness: Witness) -> Seen | None:
+    """The answer does not lead all the way from the start to a goal."""
+    run, failure = witness.run, witness.failure
+    if not run.returned or not run.accepted:
+        return None
+    if not failure.case.solution.path:
+        words = "returns a path, though this puzzle has no solution. When the search runs out of states, it must say so."
+        return Seen("no answer for an unsolvable puzzle", run.returned["step"], words)
+    if not any(witness.is_goal(event.place) for event in run.accepted):
+        return _false_success(witness)
+    words = "The search came to the goal, but the answer is only a part of the way."
+    return _loop_ended(witness, "the path is cut short", words)
+
+
+def _false_success(witness: Witness) -> Seen | None:
+    """The first recursive call to return True, though the search never came to a goal."""
+    recursion = witness.run.recursion
+    places = {call.number: call.place for call in recursion.entries} if recursion else {}
+    returns = (
+        [event for event in recursion.events if event.op == "return" and event.value is True]
+        if recursion
+        else []
+    )
+    if (
+        not returns
+        or (place := places.get(returns[0].more)) is None
+        or any(map(witness.is_goal, places.values()))
+    ):
+        return None
+    words = f"returns True for {witness.name(place)}, though the search has not come to the goal."
+    return Seen("a path is reported too soon", returns[0].step, words, place)
+
+
+def _loop_ended(witness: Witness, bug: str, hint: str) -> Seen | None:
+    if not (adds := _answers_entries(witness)):
+        return None
+    steps, last = witness.run.steps, adds[-1].step
+    # One more may be added after the loop.
+    near = [*range(last, len(steps))[:5], last - 1]
+    end = next((step for step in near if steps[step].kind == "While"), None)
+    return Seen(bug, end, f"ends the loop that builds `{adds[-1].stream.name}`. {hint}") if end else None
+
+
+def _culprit(witness: Witness) -> Event | None:
+    """The addition that put the answer's first bad step in it."""
+    adds, pair = _answers_entries(witness), witness.failure.bad_pair
+    if pair and pair[0] == pair[1]:
+        return next((event for event in reversed(adds) if event.place == pair[0]), None)
+    # The two ends are often added by lines of their own, which are not to blame.
+    often = Counter(witness.run.steps[event.step] for event in adds)
+    return max(
+        adds,
+        key=lambda event: (
+            event.place in pair and not witness.is_an_end(event.place),
+            often[witness.run.steps[event.step]],
+        ),
+        default=None,
+    )
+
+
+def _answers_entries(witness: Witness) -> list[Event]:
+    """The additions to a container or grid that came to hold the answer's states, whatever order they were then put in."""
+    run, places = witness.run, witness.failure.places
+    inner = [place for place in places if not witness.is_an_end(place)]
+    found = []
+    for stream in (
+        each
+        for each in dict.fromkeys([*run.lesser_lists, *run.holders])
+        if each is not run.frontier and each.kind != "calls"
+    ):
+        for held in _contents(stream, len(places)):
+            own = [event.place for event in held if not witness.is_an_end(event.place)]
+            if {*own} == {*inner} and (adds := [event for event in held if event.op == "add"]):
+                likeness = stream.is_returned, stream.kind == "list", own in (inner, inner[::-1])
+                found.append((likeness, adds[-1].number, adds))
+    return max(found, key=lambda each: each[:2])[2] if found else []
+
+
+def _contents(stream: Stream, size: int) -> Iterator[list[Event]]:
+    """What it holds in the end; a grid's cells, for each mark; and a list whenever it could be copied as an answer of this size."""
+    if stream.kind == "grid":
+        cells = {event.place: event for event in stream.entries}.values()
+        yield from ([event for event in cells if event.more == mark] for mark in {e.more for e in cells})
+        return
+    held: list[Event] = []
+    for event in stream.of("has", "add", "take"):
+        if event.op != "take":
+            held = [*held, event]
+        elif gone := next((each for each in reversed(held) if each.more == event.more), None):
+            held = [each for each in held if each is not gone]
+        if event.op == "add" and stream.kind == "list" and size - 1 <= len(held) <= size:
+            yield held
+    yield held

@@ -1,0 +1,74 @@
+"""The costs so far that a search works out, set beside the true ones."""
+
+from bisect import bisect_left
+
+import reference
+from grader.diagnosis.findings.ranks import ranks_of
+from grader.diagnosis.streams import Event
+from grader.diagnosis.watched import MOST_STATES
+from grader.diagnosis.witness import Seen, Witness
+from grader.puzzle.base import Place
+from grader.words import figure
+from reference import same_cost
+
+
+def impossible_cost(witness: Witness) -> Seen | None:
+    """In a table that begins with the true costs of the first moves, and in which the lesser is looked for."""
+    run = witness.run
+    tables = [each for each in run.figures if each.order] if len(run.moves) < MOST_STATES else []
+    least = reference.costs_from(witness.puzzle) if tables else {}
+    for table in tables:
+        stored = [event for event in table.of("figure") if event.place in least and event.place != run.start]
+        if not stored or run.moves[run.start].get(stored[0].place) != stored[0].more:
+            continue
+        for event in stored:
+            if event.more < least[event.place] * 0.99:
+                words = f"sets `{table.name}` to {figure(event.more)} for {witness.name(event.place)}, though the cheapest path to it costs {figure(least[event.place])}."
+                return Seen("costs below the cost so far", event.step, words, event.place)
+    return None
+
+
+def cost_raised(witness: Witness) -> Seen | None:
+    """A state of the answer has the true cost of one way there stored, and then that of a dearer one."""
+    run, on_the_way = witness.run, witness.failure.places[1:]
+    true_costs = {(entry.place, round(cost, 6)) for entry, cost in _pushes(witness)}
+    for stored in run.tables:
+        costs: dict[Place, float] = {run.start: 0}
+        for event in stored:
+            place, was = event.place, costs.get(event.place, event.more)
+            if was < event.more and place in on_the_way and (place, round(was, 6)) in true_costs:
+                for here in witness.origin(event):
+                    if here in costs and same_cost(event.more - costs[here], run.moves[here].get(place, -1)):
+                        words = f"raises `{event.stream.name}` from {figure(was)} to {figure(event.more)} for {witness.name(place)}, when a dearer way reaches it from {witness.name(here)}."
+                        return Seen("a better way overwritten", event.step, words, place)
+            costs[place] = event.more
+    return None
+
+
+def cost_piles_up(witness: Witness) -> Seen | None:
+    """A figure that is the cost so far after the first move, and more than that after later ones."""
+    run, ranks, pushes = witness.run, ranks_of(witness), _pushes(witness)
+    if not ranks or not any(witness.is_goal(e.place) and ranks[e.number] > cost * 1.01 for e, cost in pushes):
+        return None
+    for stream in run.figures:
+        numbers = [event.number for event in stream.events]
+        if run.steps[stream.events[0].step].kind == "Return" or numbers[0] > pushes[0][0].number:
+            continue
+        given = [
+            (entry, cost, stream.events[bisect_left(numbers, entry.number) - 1]) for entry, cost in pushes
+        ]
+        wrong = [(entry, cost, event) for entry, cost, event in given if not same_cost(event.more, cost)]
+        if wrong and all(
+            cost < event.more <= ranks[entry.number] and witness.origin(entry) != [run.start]
+            for entry, cost, event in wrong
+        ):
+            entry, cost, event = wrong[0]
+            words = f"sets `{stream.name}` to {figure(event.more)} for {witness.name(entry.place)}, though the way there costs {figure(cost)}. After the first move, it was the cost so far."
+            return Seen("costs above the cost so far", event.step, words, entry.place)
+    return None
+
+
+def _pushes(witness: Witness) -> list[tuple[Event, float]]:
+    """Each entry that a move adds to the frontier, with what the way to it really costs."""
+    adds = witness.run.frontier.of("add") if witness.run.frontier else []
+    return [(each, cost) for each in adds if (cost := witness.paid.get(each.number))]

@@ -1,0 +1,64 @@
+"""The line at which a search makes an illegal move."""
+
+from itertools import pairwise
+
+from grader.diagnosis.answer_bugs import JUMPS
+from grader.diagnosis.streams import Event
+from grader.diagnosis.witness import Seen, Witness
+from grader.puzzle.base import Place
+
+
+def illegal_move(witness: Witness) -> Seen | None:
+    """The move that the answer shows, or else the search's first that breaks the same rule."""
+    run, failure, puzzle = witness.run, witness.failure, witness.puzzle
+    shown, found = failure.bad_pair, []
+    # A call counts as a move, whatever came of it, if the answer has that move.
+    calls = (
+        [e for e in run.recursion.entries if [*witness.origin(e), e.place] == shown] if run.recursion else []
+    )
+    for event in [*run.accepted, *calls] if shown else ():
+        is_main = event.stream in (run.frontier, run.recursion)
+        is_the_one = event.place == shown[1] and (
+            event.place not in run.moves or (not witness.parents and _follows(event, shown[0]))
+        )
+        for here in witness.origin(event) * is_main or shown[:1] * is_the_one:
+            if here in run.moves and event.place not in (here, *run.moves[here]) and event.op != "has":
+                rule, why = puzzle.why_not(run.states[here], event.place, failure.exercise.answer)
+                if rule == failure.judgement.detail:
+                    unlikeness = [here, event.place] != shown, not is_main, event.number
+                    found.append((unlikeness, event, here, why))
+    if not found:
+        return None
+    _, event, here, why = min(found, key=lambda each: each[0])
+    return _to_blame(witness, event, here, why)
+
+
+def _to_blame(witness: Witness, event: Event, here: Place, why: str) -> Seen:
+    """For an illegal move: the condition that let it through, or the line that worked it out, or the one that made it."""
+    run, failure, puzzle = witness.run, witness.failure, witness.puzzle
+    bug, done = (
+        f"an illegal move: {failure.judgement.detail}",
+        f"{witness.does(event)}. That {puzzle.step_noun} {why}.",
+    )
+    is_no_state = event.place not in run.moves and failure.judgement.detail not in JUMPS
+    tests = [
+        test for test in run.tests_of(event.place) if is_no_state and here in witness.trail_before(test)[-2:]
+    ]
+    guards = [test for test in tests if run.steps[test.step] in run.guards]
+    # A recursive call may end at its first condition, before any guard.
+    within = [test for test in tests if witness.standing(test.number) is event and event.op == "call"]
+    if culprits := guards or [test for test in within if run.deciders[test.more][1]]:
+        seen = witness.decided(culprits[0], bug, f"lets {witness.name(event.place)} through")
+        return seen._replace(words=f"{seen.words} Line {witness.line(event.step)} {done}")
+    for built in run.built:
+        if built.place == event.place and built.number < event.number and witness.origin(built) == [here]:
+            words = f"works out {witness.name(event.place)} from {witness.name(here)}. Line {witness.line(event.step)} {done}"
+            return Seen(bug, built.step, words, event.place)
+    return Seen(bug, event.step, done, event.place)
+
+
+def _follows(event: Event, place: Place) -> bool:
+    """Whether its stream could be the path itself, with that place just before it."""
+    return event.stream.kind == "list" and any(
+        a.place == place and b is event for a, b in pairwise(event.stream.entries)
+    )

@@ -1,0 +1,31 @@
+"""What a statement that raised had in hand, for a trace."""
+
+from types import FrameType, ModuleType
+from typing import Any
+
+from grader.sandbox.inside.expressions import UNKNOWN, Heading
+from grader.sandbox.inside.sketches import in_words
+
+
+def circumstances(statement: Heading, frame: FrameType, error: BaseException) -> dict[str, Any]:
+    values = {each.text: each.value(frame, frame.f_locals) for each in statement.variables}
+    shown = {
+        name: in_words(value)
+        for name, value in values.items()
+        if value is not UNKNOWN and not callable(value) and not isinstance(value, ModuleType)
+    }
+    found = statement.failing_subscript(frame)
+    size = len(found[1]) if found and hasattr(found[1], "__len__") else None
+    known = (
+        dir(error.obj)
+        if isinstance(error, AttributeError)
+        else [*frame.f_locals, *frame.f_globals, *frame.f_builtins]
+    )
+    return {
+        "type": type(error).__name__,
+        "values": shown,
+        "subscript": found and size is not None and [found[0], size, in_words(found[2])],
+        "unknown": isinstance(error, (NameError, AttributeError)) and error.name,
+        "owner": isinstance(error, AttributeError) and in_words(error.obj),
+        "known": [name for name in known if not name.startswith("__")][:500],
+    }
