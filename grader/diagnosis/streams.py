@@ -51,7 +51,10 @@ class Stream:
 
     def read(self, readings: Callable[[Any], list[Reading]], score: Callable[[list[Place]], int]) -> None:
         """Chooses the part of its values, and the way to read that, which makes the most sense."""
-        used = dict.fromkeys(sketch for _, _, op, sketch, _ in self.log if op != "return" and sketch)
+        # A recursion may be called on anything, but goes deeper only from states.
+        callers = {more for _, _, op, _, more in self.log if op == "call"}
+        log = [event for event in self.log if event[0] in callers] if len(callers) > 3 else self.log
+        used = dict.fromkeys(sketch for _, _, op, sketch, _ in log if op != "return" and sketch)
         values = [self.sketches[sketch] for sketch in islice(used, SAMPLE)]
         best = 0.0
         for selector in dict.fromkeys(chain.from_iterable(map(selectors, values[:2]))):

@@ -83,6 +83,11 @@ class Watched:
         takers = [each for each in self.searches if each.of("take") and not self.recursion]
         return max(takers, key=lambda each: (len(each.of("take")), each.kind != "set"), default=None)
 
+    @property
+    def most_takes_elsewhere(self) -> int:
+        others = (each for each in self.holders if each not in self.searches)
+        return max((sum(event.op == "take" for event in each.events) for each in others), default=0)
+
     @cached_property
     def accepted(self) -> list[Event]:
         """Each time that the search kept a state, or went on from one."""

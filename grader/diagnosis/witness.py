@@ -160,11 +160,12 @@ class Witness:
                 {e.number: e if e.op == "call" else calls.get(calls[e.more].more) for e in recursion.events}
             )
         models = [Turns({choice.take.number: choice.entry for choice in self.choices})]
-        # Some searches work on the entry at one end, and take it out only afterwards.
-        if frontier and not frontier.order and self.choices and self.choices[0].waiting[1:]:
-            models += [
-                Turns({e.number: held[end] if held else None for e, held in self._waiting}) for end in (-1, 0)
-            ]
+        # Some searches take an entry out only after the work on it. Some keep the path itself on a stack.
+        if frontier and self.choices and self.choices[0].waiting[1:]:
+            begins = [frontier.entries[0], *(choice.take for choice in self.choices)]
+            entries = [*(choice.entry for choice in self.choices), None]
+            models.append(Turns({event.number: entry for event, entry in zip(begins, entries, strict=True)}))
+            models.append(Turns({event.number: held[-1] if held else None for event, held in self._waiting}))
         adds = frontier.of("add") if frontier else []
 
         def explained(turns: Turns) -> int:

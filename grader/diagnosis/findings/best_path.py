@@ -14,7 +14,13 @@ from reference import same_cost
 def way_overwritten(witness: Witness) -> Seen | None:
     """The search came to the goal by a best path, and the answer leaves that path at a state that was stored twice."""
     answer, best = witness.failure.places, witness.failure.case.optimal_cost or 0
-    arrival = next((each.entry for each in witness.choices if each.entry.place == answer[-1]), None)
+    arrivals = [each.entry for each in witness.choices if each.entry.place == answer[-1]]
+    if not arrivals and witness.run.frontier:  # the search may end before it takes the goal out
+        arrivals = sorted(
+            (e for e in witness.run.frontier.entries if e.place == answer[-1]),
+            key=lambda e: witness.paid.get(e.number, math.inf),
+        )
+    arrival = arrivals[0] if arrivals else None
     if not arrival or not same_cost(witness.paid.get(arrival.number, -1), best):
         return None
     trail = [*witness.trail_before(arrival), arrival.place]

@@ -27,6 +27,9 @@ def left_in_the_path(witness: Witness) -> Seen | None:
         or not {pair[0]} <= {event.place for event in run.accepted} <= run.moves.keys()
     ):
         return None
+    moves = ((witness.parents[e.number].place, e.place) for e in run.accepted if e.number in witness.parents)
+    if any(there not in run.moves.get(here, ()) for here, there in moves):  # or its states were misread
+        return None
     words = f"{witness.name(pair[1])} follows {witness.name(pair[0])}, though the search never moved from one to the other."
     bug = "the path is not the one that was searched"
     if added := _culprit(witness):
@@ -43,7 +46,7 @@ def ends_missed(witness: Witness) -> Seen | None:
         words = "returns a path, though this puzzle has no solution. When the search runs out of states, it must say so."
         return Seen("no answer for an unsolvable puzzle", run.returned["step"], words)
     if not any(witness.is_goal(event.place) for event in run.accepted):
-        return _false_success(witness)
+        return _false_success(witness) or _left_early(witness)
     words = "The search came to the goal, but the answer is only a part of the way."
     return _loop_ended(witness, "the path is cut short", words)
 
@@ -65,6 +68,17 @@ def _false_success(witness: Witness) -> Seen | None:
         return None
     words = f"returns True for {witness.name(place)}, though the search has not come to the goal."
     return Seen("a path is reported too soon", returns[0].step, words, place)
+
+
+def _left_early(witness: Witness) -> Seen | None:
+    run, taken = witness.run, {choice.entry.number for choice in witness.choices}
+    entries = (
+        run.frontier.entries if run.frontier and witness.failure.judgement.cause == "stops short" else []
+    )
+    if not (waiting := [each for each in entries if each.number not in taken and each.place in run.moves]):
+        return None
+    words = f"returns before the search has come to the goal, while {witness.name(waiting[0].place)} still waits in `{waiting[0].stream.name}`."
+    return Seen("the search stops too soon", run.returned["step"], words, waiting[0].place)
 
 
 def _loop_ended(witness: Witness, bug: str, hint: str) -> Seen | None:

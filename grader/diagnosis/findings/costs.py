@@ -46,7 +46,7 @@ def cost_raised(witness: Witness) -> Seen | None:
 
 
 def cost_piles_up(witness: Witness) -> Seen | None:
-    """A figure that is the cost so far after the first move, and more than that after later ones."""
+    """A figure that is the cost so far at first, and more than that later."""
     run, ranks, pushes = witness.run, ranks_of(witness), _pushes(witness)
     if not ranks or not any(witness.is_goal(e.place) and ranks[e.number] > cost * 1.01 for e, cost in pushes):
         return None
@@ -58,12 +58,13 @@ def cost_piles_up(witness: Witness) -> Seen | None:
             (entry, cost, stream.events[bisect_left(numbers, entry.number) - 1]) for entry, cost in pushes
         ]
         wrong = [(entry, cost, event) for entry, cost, event in given if not same_cost(event.more, cost)]
-        if wrong and all(
-            cost < event.more <= ranks[entry.number] and witness.origin(entry) != [run.start]
-            for entry, cost, event in wrong
+        if (
+            wrong
+            and wrong[0] != given[0]
+            and all(cost < event.more <= ranks[entry.number] for entry, cost, event in wrong)
         ):
             entry, cost, event = wrong[0]
-            words = f"sets `{stream.name}` to {figure(event.more)} for {witness.name(entry.place)}, though the way there costs {figure(cost)}. After the first move, it was the cost so far."
+            words = f"sets `{stream.name}` to {figure(event.more)} for {witness.name(entry.place)}, though the way there costs {figure(cost)}. At first, it was the cost so far."
             return Seen("costs above the cost so far", event.step, words, entry.place)
     return None
 

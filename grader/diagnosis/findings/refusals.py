@@ -24,6 +24,8 @@ def gave_up(witness: Witness) -> Seen | None:
     for event in sorted([*run.accepted, *_dead_ends(witness)], key=lambda event: event.number):
         if event.place == run.start or any(event.place in run.moves.get(place, ()) for place in kept):
             kept.setdefault(event.place, event)
+    if len(kept) < 3 < run.most_takes_elsewhere:  # the real frontier was not recognised
+        return None
     if not run.is_whole or run.start not in kept or not witness.puzzle.places_are_states:
         return None
     if path[-1] in kept:
@@ -70,14 +72,10 @@ def _refusal(witness: Witness, here: Place, there: Place) -> Seen | None:
     beside = {place for place, moves in run.moves.items() if there in moves}
     # Of a state that it was called on, a recursion can only have turned it down within that call.
     calls = [call for call in run.recursion.entries if call.place == there] if run.recursion else []
+    tests = witness.last_word(calls[-1]) if calls else run.refusals_of(there)
     if tests := [
-        test
-        for test in run.refusals_of(there)
-        if not calls or witness.standing(test.number) in calls
-        if not witness.parents or beside & {*witness.trail_before(test)[-2:]}
+        test for test in tests if not witness.parents or beside & {*witness.trail_before(test)[-2:]}
     ]:
-        if calls and (call := witness.standing(tests[-1].number)):
-            tests = witness.last_word(call)
         return witness.turned_down(tests[-1], "a legal move is turned down", move)
     return (
         left_too_soon(witness, here, move)

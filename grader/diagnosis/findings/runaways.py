@@ -26,7 +26,9 @@ def repeats(witness: Witness) -> Seen | None:
         # A right search may come upon a state once from each of its neighbours.
         twice = {place for (place, _), count in moves.items() if count > 1 and counts[place] > 2}
         repeated = [
-            place for place, count in counts.most_common() if count > ways_in[place] + 1 or place in twice
+            place
+            for place, count in counts.most_common()
+            if count > max(2, ways_in[place] + 1) or place in twice
         ]
         copies = [[event for event in entries if event.place == place] for place in repeated]
         if copies:  # where several lines make the moves, the first that a reader meets
@@ -65,8 +67,14 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
             )
         if record.of("take") and run.frontier and record.kind in ("list", "deque"):
             continue  # it goes along with the frontier
-        if unmarked := next((event for event in events if event.op == "take"), None):
-            return cause(unmarked.step, f"takes {name} out of `{record.name}`, so it counts as new.")
+        if again.stream is run.recursion and place in witness.trail_before(again):
+            if sum(event.number < again.number for event in events) == 1:
+                return repeat(
+                    f"Line {witness.line(events[0].step)} had put it in `{record.name}`, which did not stop it."
+                )
+        elif unmarked := _unmarking(events):
+            does = f"takes {name} out of" if unmarked.op == "take" else f"takes its mark off {name} in"
+            return cause(unmarked.step, f"{does} `{record.name}`, so it counts as new.")
         if again.stream is not run.frontier:
             continue
         mark = events[0] if events else record.entries[-1]
@@ -79,6 +87,13 @@ def _why_again(witness: Witness, copies: list[Event]) -> Seen:
             return repeat(f"It was in `{record.name}` by then, which did not stop it.")
     is_unrecorded = not records and not any(map(_grows, others))
     return repeat("Nothing was seen to record the states that have been visited." * is_unrecorded)
+
+
+def _unmarking(events: list[Event]) -> Event | None:
+    """Of one state's events in a record: a take, or a second mark in a grid after which the first is made again."""
+    if events[2:] and events[0].stream.kind == "grid" and events[0].more == events[2].more != events[1].more:
+        return events[1]
+    return next((event for event in events if event.op == "take"), None)
 
 
 def _idle_continue(witness: Witness, add: Event) -> int | None:
