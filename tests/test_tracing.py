@@ -105,6 +105,26 @@ EVERY = f"""def solve(grid, start, goal):
     return found
 """
 SHORTEST = EVERY.replace("return found", "return min(found, key=len, default=None)")
+BRANCHES = """def solve(grid, start, goal):
+    todo, seen = [[start]], set()
+    while todo:
+        route = todo.pop(0)
+        r, c = here = route[-1]
+        if here == goal: return route
+        if here in seen or grid[r][c] == "#": continue
+        seen.add(here)
+        if r > 0:
+            todo.append(route + [(r - 1, c)])
+        if c > 0:
+            todo.append(route + [(r, c - 1)])
+"""
+TEXT = """def solve(graph, start, goal, h):
+    todo = [start]
+    while todo:
+        route = todo.pop(0)
+        for node in graph[route[-1]]:
+            todo.append(route + "->" + node)
+"""
 DEAD_END = {"task": "any", "cases": [{"grid": "S..\n.#G\n.##\n"}]}
 RING = {"cases": [{"grid": "S.G\n.#.\n...\n"}]}
 RANKED = """from heapq import heappop, heappush
@@ -382,6 +402,8 @@ def findings(course, source, old, new):
             15,
             "still waits in `todo`",
         ),
+        (BRANCHES, {"cases": [{"grid": "G..\n##.\n##S\n"}]}, "c > 0", "c > 1", 11, "turns down (0, 0)"),
+        (TEXT, CHAIN | {"limits": {"seconds": 0.1}}, "", "", 6, "to `todo` again and again"),
         (SHORTEST, RING, "min(", "max(", 18, "returns a dearer path"),
         (SHORTEST, DEAD_END, "99", "2", 6, "`left == 0` is true"),
         (SHORTEST, DEAD_END, "route.pop()", "pass", 8, "builds `route`"),

@@ -29,6 +29,10 @@ class Statement(NamedTuple):
     kind: str  # as Python's `ast` names it
     loop: tuple[int, int] | None  # the first and last lines of the `for` that it is in
     is_unconditional: bool  # in that loop
+    end_of_body: int  # for an `if`, the last line that it guards
+
+    def guards(self, other: "Statement") -> bool:
+        return self.file == other.file and self.line <= other.line <= self.end_of_body
 
     def shares_its_loop_with(self, other: "Statement") -> bool:
         return bool(self.loop and self.file == other.file and self.loop[0] <= other.line <= self.loop[1])

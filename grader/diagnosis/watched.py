@@ -84,6 +84,11 @@ class Watched:
         return max(takers, key=lambda each: (len(each.of("take")), each.kind != "set"), default=None)
 
     @property
+    def tree(self) -> Stream | None:
+        """The stream whose entries lead to one another."""
+        return self.recursion or self.frontier
+
+    @property
     def most_takes_elsewhere(self) -> int:
         others = (each for each in self.holders if each not in self.searches)
         return max((sum(event.op == "take" for event in each.events) for each in others), default=0)
@@ -110,7 +115,7 @@ class Watched:
     def refusals_of(self, place: Place) -> list[Event]:
         """The conditions that may have kept a state out: they are put to new states, and none got in on that outcome."""
         kept_at = {event.place: event.number for event in reversed(self.accepted)}
-        on_new = [test for test in self._tests if test.number < kept_at.get(test.place, math.inf)]
+        on_new = [test for test in self.tests if test.number < kept_at.get(test.place, math.inf)]
         on_the_way_in = {(self.steps[test.step], test.place) for test in on_new if test.place in kept_at}
         met = Counter(statement for statement, _ in on_the_way_in)
         gates = {self.steps[test.step] for test in on_new}
@@ -148,10 +153,8 @@ class Watched:
     @cached_property
     def guards(self) -> set[Statement]:
         """The conditions that keep out what is not a state: one of their outcomes is had by nothing else."""
-        on_others = {
-            test.more for test in self._tests if test.place in self.moves or test.place in self._kept
-        }
-        return {self.steps[test.step] for test in self._tests if test.more not in on_others}
+        on_others = {test.more for test in self.tests if test.place in self.moves or test.place in self._kept}
+        return {self.steps[test.step] for test in self.tests if test.more not in on_others}
 
     @cached_property
     def figures(self) -> list[Stream]:
@@ -208,12 +211,12 @@ class Watched:
     @cached_property
     def _tests_by_place(self) -> dict[Place, list[Event]]:
         found: dict[Place, list[Event]] = {}
-        for test in self._tests:
+        for test in self.tests:
             found.setdefault(test.place, []).append(test)
         return found
 
     @cached_property
-    def _tests(self) -> list[Event]:
+    def tests(self) -> list[Event]:
         kept, tests = self._kept, []
         for stream in (each for each in self._of_kind("tested", "computed") if each.reading):
             places = {event.place for event in stream.events}
@@ -226,6 +229,13 @@ class Watched:
             )
             if stream.kind == "computed" or is_in_hand:
                 tests += stream.of("test")
+        # A condition that works out another state is about that one, and not the one in hand.
+        onwards = {test.step: test.place for test in tests if test.stream.kind == "computed"}
+        tests = [
+            each
+            for each in tests
+            if each.stream.kind == "computed" or onwards.get(each.step, each.place) == each.place
+        ]
         return sorted(tests, key=lambda event: event.number)
 
 

@@ -1,7 +1,7 @@
 """What a traced run shows of a failure. Each finding begins from what the verdict has proved, and says only what was seen."""
 
 from grader.diagnosis.bugs import Bug
-from grader.diagnosis.findings import branches, building, crashes, orders, refusals, runaways
+from grader.diagnosis.findings import branches, building, crashes, giving_up, orders, runaways
 from grader.diagnosis.findings.illegal import illegal_move
 from grader.diagnosis.witness import Seen, Witness
 
@@ -25,7 +25,7 @@ def seen_in(witness: Witness, bug: Bug | None) -> Seen | None:
     if cause == "bad step":
         return illegal_move(witness) or building.left_in_the_path(witness)
     if cause == "no solution claimed":
-        return refusals.gave_up(witness) or refusals.loop_cut_short(witness)
+        return giving_up.gave_up(witness) or giving_up.loop_cut_short(witness)
     if cause == "paths missed":
-        return branches.path_missed(witness) or refusals.loop_cut_short(witness)
+        return branches.path_missed(witness) or giving_up.loop_cut_short(witness)
     return building.ends_missed(witness) if cause in ("stops short", "wrong start") else None

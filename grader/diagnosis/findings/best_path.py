@@ -141,6 +141,10 @@ def goal_on_push(witness: Witness) -> Seen | None:
     run, choices, (before, goal) = witness.run, witness.choices, witness.failure.places[-2:]
     if not (choices and run.returned and choices[0].take.stream.order) or choices[-1].entry.place != before:
         return None
+    if (
+        witness.standing(choices[-1].take.number + 1) is not choices[-1].entry
+    ):  # it takes a state after the work on it
+        return None
     if witness.paid.get(choices[-1].entry.number, math.inf) >= (witness.failure.case.optimal_cost or 0):
         return None
     step = next(

@@ -41,8 +41,7 @@ def best_missed(witness: Witness) -> Seen | None:
 def _branch(witness: Witness, path: list[Place]) -> list[Event]:
     """The entries or calls that follow the most of the path."""
     run, branches = witness.run, dict[int, list[Event]]()
-    tree = run.recursion or run.frontier
-    for entry in tree.entries if tree and run.is_whole and witness.puzzle.places_are_states else ():
+    for entry in run.tree.entries if run.tree and run.is_whole and witness.puzzle.places_are_states else ():
         parent = witness.parents.get(entry.number)
         before = branches.get(parent.number) if parent else []
         if before is not None and path[len(before) : len(before) + 1] == [entry.place]:

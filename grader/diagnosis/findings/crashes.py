@@ -1,6 +1,6 @@
 """What a solver had in hand when it crashed, or came to wait for ever."""
 
-from grader.diagnosis.findings.refusals import gave_up
+from grader.diagnosis.findings.giving_up import gave_up
 from grader.diagnosis.witness import Seen, Witness
 from grader.words import counted, listed, nearest
 

@@ -25,10 +25,13 @@ def dearer(witness: Witness) -> Seen | None:
         arrivals = [event for event in run.recursion.entries if event.place == failure.places[-1]]
         if (
             not run.is_whole
-            or len(arrivals) != 1
+            or arrivals != run.recursion.entries[-1:]
             or [*witness.trail_before(arrivals[0]), arrivals[0].place] != failure.places
         ):
             return None
+        call = run.steps[arrivals[0].step]
+        if call.loop and (call.file, call.loop[0]) in (each[:2] for each in run.steps[arrivals[0].step :]):
+            return None  # its loop goes on to look for other paths
         words = f"goes deeper into `{run.recursion.name}` at once, so the search is depth-first. It ends at the first path that it meets."
         return Seen("depth-first where the shortest is asked", run.recursion.entries[1].step, words)
     return (

@@ -120,7 +120,7 @@ def impossible_states(witness: Witness) -> Seen | None:
     run = witness.run
     for stream in run.searches if len(run.moves) < MOST_STATES else ():
         strays = [event for event in stream.entries if event.place not in run.moves]
-        if len({event.place for event in strays}) >= MANY_IMPOSSIBLE + 3 * len(
+        if stream.score > 1 and len({event.place for event in strays}) >= MANY_IMPOSSIBLE + 3 * len(
             {event.place for event in stream.entries} & run.moves.keys()
         ):
             words = f"{witness.does(strays[0])}, which cannot be reached, and the search goes on to {len(strays) - 1} more like it."

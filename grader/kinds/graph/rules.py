@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from grader.kinds.graph import picture
-from grader.puzzle.base import Keys, Objection, Place, Puzzle, share_an_action
+from grader.puzzle.base import Keys, Objection, Place, Puzzle, Reading, share_an_action
 from grader.puzzle.kind import BadKey, BadKeys
 from grader.puzzle.pictures import Drawing, Line, Room, Scene, network
 from grader.puzzle.values import written
@@ -85,6 +85,15 @@ class Graph(Puzzle):
     def as_case(self, defaults: Keys) -> Keys:
         keys = {key: value for key, value in self.keys.items() if value is not False or key in defaults}
         return ({"h": {}} if "h" in defaults else {}) | keys
+
+    def readings(self, example: Any, form: str) -> list[Reading]:
+        plain = super().readings(example, form)
+        return [self._last_named] if plain and isinstance(example, str) else plain
+
+    def _last_named(self, value: Any) -> Place:
+        """Many solvers keep a path as text, such as "S->A" or "SAB"."""
+        endings = (value[start:] for start in range(len(value))) if isinstance(value, str) else ()
+        return next((ending for ending in endings if ending in self.steps), None)
 
     def why_not(self, state: State, target: Place, form: str) -> Objection:
         step = f"goes from {written(state)} to {clipped(written(target))}"

@@ -51,6 +51,7 @@ class Heading:
             type(node).__name__,
             loop and (loop.lineno, loop.end_lineno),
             parent is loop,
+            node.body[-1].end_lineno if isinstance(node, ast.If) else 0,
         )
         self.nodes = list(_heading(node))
         self.on_its_line: list[Heading] = []  # Python tells of no step for these

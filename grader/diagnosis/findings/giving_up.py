@@ -1,0 +1,74 @@
+"""Why a search says "no solution" where there is one."""
+
+from itertools import pairwise
+
+from grader.diagnosis.findings.refusals import CUT_SHORT, moves_made, refusal
+from grader.diagnosis.streams import Event, selected
+from grader.diagnosis.witness import Seen, Witness
+from grader.puzzle.base import Place
+from grader.puzzle.values import written
+
+
+def gave_up(witness: Witness) -> Seen | None:
+    run, path = witness.run, witness.failure.case.solution.path or []
+    tests = run.tests_of(run.start)
+    is_last = (
+        tests and len(run.steps) - tests[-1].step < 5 and run.steps.count(run.steps[tests[-1].step]) == 1
+    )
+    if is_last and run.is_whole and not moves_made(witness):
+        words = f"ends the search at the start, {witness.name(run.start)}, before any move"
+        return witness.decided(tests[-1], "the start is turned down", words)
+    kept: dict[Place, Event] = {}
+    for event in sorted([*run.accepted, *_dead_ends(witness)], key=lambda event: event.number):
+        if event.place == run.start or any(event.place in run.moves.get(place, ()) for place in kept):
+            kept.setdefault(event.place, event)
+    if len(kept) < 3 < run.most_takes_elsewhere:  # the real frontier was not recognised
+        return None
+    if not run.is_whole or run.start not in kept or not witness.puzzle.places_are_states:
+        return None
+    if path[-1] in kept:
+        own = selected(kept[path[-1]].value, kept[path[-1]].stream.selector)
+        as_written = f" which it writes as {written(own)}," * (
+            isinstance(own, tuple)
+            and own[::-1] == path[-1] != own
+            and not witness.failure.exercise.call.module
+        )
+        words = f'comes to the goal, {witness.name(path[-1])},{as_written} yet the answer is "no solution".'
+        if run.returned and not witness.failure.exercise.call.module:
+            words += f" Line {witness.line(run.returned['step'])} returns {run.returned['value']}."
+        return Seen("the goal is reached, but not reported", kept[path[-1]].step, words, path[-1])
+    here, there = next((a, b) for a, b in reversed(list(pairwise(path))) if a in kept)
+    if (
+        run.frontier
+        and not witness.steps_at(here)
+        and here not in {event.place for event in run.frontier.of("take")}
+    ):
+        if not run.returned or here not in {event.place for event in run.frontier.entries}:
+            return None
+        words = f"gives up while {witness.name(here)}, which leads to the goal, still waits in `{run.frontier.name}`."
+        return Seen("the search stops too soon", run.returned["step"], words, here)
+    return refusal(witness, here, there)
+
+
+def _dead_ends(witness: Witness) -> list[Event]:
+    """Recursive calls that went no deeper, but did look for a way on."""
+    run = witness.run
+    return [
+        call
+        for call in (run.recursion.entries if run.recursion else ())
+        if any(
+            witness.standing(test.number) is call
+            for place in run.moves.get(call.place, ())
+            for test in run.tests_of(place)
+        )
+    ]
+
+
+def loop_cut_short(witness: Witness) -> Seen | None:
+    steps = witness.run.steps
+    continued = {each.loop[0] for each in steps if each.kind == "Continue" and each.loop}
+    for step, each in enumerate(steps):
+        if each.kind == "Return" and each.loop and each.is_unconditional and each.loop[0] not in continued:
+            words = f"returns in the first pass of the loop on line {each.loop[0]}, so its other items are never tried."
+            return Seen(CUT_SHORT, step, words)
+    return None
