@@ -17,7 +17,6 @@ import reference
 from grader.judge.paths import walk
 from grader.puzzle.base import Route
 from grader.solving import canonical
-from grader.solving.recorded import Visit
 
 # Its goal tests go over the shallower states again for each layer, so it has the benefit of the doubt.
 ALIKE = {"iddfs": {"bfs-4"}}
@@ -35,11 +34,11 @@ class Shuffled:
         self.puzzle, self.random, self.record = puzzle, random.Random(seed), []
 
     def is_goal(self, state):
-        self.record.append(Visit(state, False))
+        self.record.append((state, False))
         return self.puzzle.is_goal(state)
 
     def successors(self, state):
-        self.record.append(Visit(state, True))
+        self.record.append((state, True))
         steps = self.puzzle.successors(state)
         return self.random.sample(steps, len(steps))
 

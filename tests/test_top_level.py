@@ -119,3 +119,12 @@ def test_ipythons_syntax(course, cells):
 def test_a_cell_that_is_not_python_is_skipped_whole(course):
     submission = course.grade({"a.ipynb": notebook(SEARCH, "def solve solve")}).submission
     assert (submission["cases"][0]["verdict"], submission["notes"][0][:6]) == ("missing", "cell 2")
+
+
+@pytest.mark.parametrize("run", ['run_path("solver.py")', 'run_module("solver")'])
+def test_an_adapter_may_run_a_script_with_runpy(course, run):
+    course.write(
+        "course/adapter.py", f"import runpy\ndef run(start, goal): return runpy.{run}['join'](start, goal)\n"
+    )
+    course.spec(cases=[{"grid": "SG\n"}] * 2, provide=["adapter.py"], call="adapter.run(start, goal)")
+    assert course.check("def join(*ends): return ends\n").verdicts == ["pass", "pass"]

@@ -14,7 +14,7 @@ from grader.puzzle.base import Place, Puzzle, Route
 from grader.puzzle.values import to_json
 from grader.solving import canonical
 from grader.solving.limits import OutOfReach
-from grader.solving.recorded import Recorded, Visit
+from grader.solving.recorded import Recorded
 from grader.solving.space import space_of
 from grader.tasks import task_of
 from reference import Problem
@@ -105,7 +105,7 @@ def caught(solver: FaultySolver, exercise: Exercise, case: Case) -> bool:
     if exercise.task != "heuristic":  # whose one "path" is its estimates
         paths = [case.puzzle.write(path, exercise.answer) for path in paths]
     answer = paths if exercise.task == "all" else paths[0] if paths else None
-    record = [Visit(state, True) for state in problem.order] if exercise.call.has_problem else []
+    record = [(state, True) for state in problem.order] if exercise.call.has_problem else []
     return (
         task_of(exercise).judge(exercise, case, json.dumps(to_json(answer)).encode(), record or None).verdict
         != "pass"
@@ -182,7 +182,7 @@ def _changes_nothing(puzzle: Puzzle, rule: Moves) -> bool:
 
 @lru_cache(maxsize=1024)
 def _with_moves(puzzle: Puzzle, rule: Moves) -> Puzzle:
-    return puzzle.with_successors(lru_cache(1000)(lambda state: list(rule(puzzle, state))))
+    return puzzle.with_members(successors=lru_cache(1000)(lambda state: list(rule(puzzle, state))))
 
 
 _solved = lru_cache(maxsize=1024)(canonical.solve)

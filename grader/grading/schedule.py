@@ -1,5 +1,6 @@
 """Runs work here, on a lane for each core, or on a cluster, and holds only a few students' files at a time."""
 
+import contextlib
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -34,47 +35,46 @@ class Scheduler:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._exercises, self._policy, self._jobs, self._cluster = exercises, policy, jobs or cores, cluster
         self._runner = Runner(exercises, Sandboxes(policy))
+        self._executor: Executor | None = None
+        self._running: dict[Future[Any], Item] = {}
 
     def close(self) -> None:
-        self._runner.sandboxes.close()
+        with contextlib.closing(self._runner.sandboxes):
+            if self._executor:
+                self._executor.close(abandon=bool(self._running))
 
     def run(self, items: Iterator[Item], spread: bool) -> None:
         """Without `spread`, lanes start only for what the items hand back: one quick submission needs none."""
         backlog: deque[Item] = deque()
-        running: dict[Future[Any], Item] = {}
         finished: SimpleQueue[Future[Any]] = SimpleQueue()
         retried: list[Item] = []
-        executor: Executor | None = None
-        try:
-            while True:
-                backlog += islice(items, 0 if backlog else 1)
-                if not (backlog or running):
-                    return
-                if not executor and (self._cluster or (self._jobs > 1 and (spread or len(backlog) > 1))):
-                    executor = self._executor()
-                if executor and backlog and len(running) < 4 * executor.width:
-                    future = executor.submit(backlog[0][0])
-                    running[future] = backlog.popleft()
-                    future.add_done_callback(finished.put)
-                    continue
-                item = running.pop(future := finished.get()) if executor else backlog.popleft()
-                work, enter = item
-                try:
-                    outcome = future.result() if executor else work.perform(self._runner)
-                except GraderError:  # it stops all grading
-                    raise
-                except Exception as error:  # a lane was killed, say
-                    outcome = error
-                if isinstance(outcome, Exception) and item not in retried:
-                    retried.append(item)
-                    backlog.append(item)
-                else:
-                    backlog += [(further, enter) for further in enter(work, outcome)]
-        finally:
-            if executor:
-                executor.close(abandon=bool(running))
+        running, executor = self._running, self._executor
+        while True:
+            backlog += islice(items, 0 if backlog else 1)
+            if not (backlog or running):
+                return
+            if not executor and (self._cluster or (self._jobs > 1 and (spread or len(backlog) > 1))):
+                executor = self._executor = self._new_executor()
+            if executor and backlog and len(running) < 4 * executor.width:
+                future = executor.submit(backlog[0][0])
+                running[future] = backlog.popleft()
+                future.add_done_callback(finished.put)
+                continue
+            item = running.pop(future := finished.get()) if executor else backlog.popleft()
+            work, enter = item
+            try:
+                outcome = future.result() if executor else work.perform(self._runner)
+            except GraderError:  # it stops all grading
+                raise
+            except Exception as error:  # a lane was killed, say
+                outcome = error
+            if isinstance(outcome, Exception) and item not in retried:
+                retried.append(item)
+                backlog.append(item)
+            else:
+                backlog += [(further, enter) for further in enter(work, outcome)]
 
-    def _executor(self) -> Executor:
+    def _new_executor(self) -> Executor:
         if self._cluster:
             from grader.grading.cluster import Cluster
 

@@ -142,13 +142,18 @@ class Solver:
         )
         if facts.ending is not Ending.ANSWERED:
             return self._failed(case, facts), facts
-        if table := table_for(self._exercise, case):
-            about = self._exercise, case, len(facts.log)
-            return once(
-                about, facts.log + facts.data, partial(self._judged_by_log, case, table, facts)
-            ), facts
-        record = exploration.record if exploration else None
-        return task_of(self._exercise).judge(self._exercise, case, facts.data, record), facts
+        judge = partial(task_of(self._exercise).judge, self._exercise, case, facts.data)
+        if not exploration:
+            return judge(), facts
+        if self._exercise.rubric:  # staff code, which may not say the same twice
+            return judge(exploration.record()), facts
+        table = table_for(self._exercise, case)
+        log = facts.log if table else exploration.log.tobytes()
+        return once(
+            (self._exercise, case, len(log)),
+            log + facts.data,
+            lambda: self._judged_by_log(case, table, facts) if table else judge(exploration.record()),
+        ), facts
 
     def _judged_by_log(self, case: Case, table: Table, facts: Facts) -> Judgement:
         if (record := table.record(facts.log)) is None:

@@ -34,7 +34,7 @@ class Exploration:
         self._shown = [puzzle.initial]
         self._numbers = {puzzle.initial: 0}
         self._replies: dict[int, bytes] = {}
-        self.record: list[Visit] = []
+        self.log = array("I")  # as a worker with a table would have kept it
 
     def reply(self, question: bytes) -> bytes | None:
         """A question is a piece of a log: the states tested since the last, then one to expand. None if it is not honest."""
@@ -43,8 +43,7 @@ class Exploration:
         *tested, number = numbers = [int(entry) // 2 for entry in question.split()]
         if max(numbers) >= len(self._shown):
             return None
-        self.record += [Visit(self._shown[each], False) for each in tested]
-        self.record.append(Visit(self._shown[number], True))
+        self.log.fromlist([*(2 * each for each in tested), 2 * number + 1])
         if number not in self._replies:
             steps: Any = self._puzzle.successors(self._shown[number])
             news = {
@@ -55,6 +54,9 @@ class Exploration:
             self._replies[number] = wire.dumps((steps, {}))
             return wire.dumps((steps, news))
         return self._replies[number]
+
+    def record(self) -> list[Visit]:
+        return _visits(self._shown, self.log)
 
     def _number(self, state: State) -> int:
         self._numbers[state] = len(self._shown)
@@ -79,20 +81,30 @@ class Table:
         self.known = wire.dumps(known)
         cost_of_a_step = NAMED_STEP_SECONDS if wire.has_named_tuples(self.known) else STEP_SECONDS
         self.seconds = cost_of_a_step * sum(map(len, self._children))
-        self.case = replace(case, puzzle=puzzle.with_successors(steps.__getitem__))  # quicker to judge
+        goals, estimates = (
+            {states[number] for number in space.goals},
+            {s: about[2] for s, about in known.items()},
+        )
+        looked_up = puzzle.with_members(
+            successors=steps.__getitem__, is_goal=goals.__contains__, h=estimates.__getitem__
+        )
+        self.case = replace(case, puzzle=looked_up)  # quicker to judge
 
     def record(self, log: bytes) -> list[Visit] | None:
         """None if the log is not honest."""
-        shown, visits = {0}, {}
-        entries = array("I", log[: len(log) // 4 * 4])
+        shown, entries = {0}, array("I", log[: len(log) // 4 * 4])
         for entry in dict.fromkeys(entries):
-            number, expands = divmod(entry, 2)
-            if number not in shown:
+            if entry // 2 not in shown:
                 return None
-            if expands:
-                shown.update(self._children[number])
-            visits[entry] = Visit(self._states[number], bool(expands))
-        return list(map(visits.__getitem__, entries))
+            if entry % 2:
+                shown.update(self._children[entry // 2])
+        return _visits(self._states, entries)
+
+
+def _visits(states: list[State], log: "array[int]") -> list[Visit]:
+    """One object for each distinct entry, since a search may repeat itself millions of times."""
+    visits = {entry: (states[entry // 2], entry % 2 == 1) for entry in set(log)}
+    return list(map(visits.__getitem__, log))
 
 
 def known_ahead(exercise: Exercise, case: Case) -> bytes:
@@ -119,6 +131,6 @@ def _table(case: Case) -> Table | None:
 
 def _about(
     puzzle: Puzzle, state: State, number: int, steps: object = None, children: object = None
-) -> object:
+) -> tuple[Any, ...]:
     """What a worker knows of a state, so that at most an expansion costs a round trip."""
     return number, puzzle.is_goal(state), puzzle.h(state), steps, children

@@ -4,6 +4,7 @@ Each check finds the first expansion that it could not. Goals are left out of th
 differ in when they notice one.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
@@ -41,11 +42,11 @@ def breach(
         return None
     if strategy in ("dfs", "bfs", "iddfs"):
         record = _until_a_goal_is_found(puzzle, record)
-    expansions = [visit for visit in record if visit.expands]
-    order = list(dict.fromkeys(visit.state for visit in expansions))
+    expansions = [(state, True) for state, expands in record if expands]
+    order = list(dict(expansions))
     if strategy == "dfs":
         # Goal tests show where a search went back in, if it keeps the successors that it has been told.
-        readings = [Visit(state, True) for state in order], expansions, record
+        readings = [(state, True) for state in order], expansions, record
         breaches = [
             _depth_first(puzzle, visits, marks_on_push)
             for visits in readings
@@ -69,8 +70,9 @@ def _until_a_goal_is_found(puzzle: Puzzle, record: Sequence[Visit]) -> Sequence[
     for position, (state, expands) in enumerate(record):
         if expands and state not in seen:
             seen.add(state)
-            if any(puzzle.is_goal(child) for child, _, _ in puzzle.successors(state)):
-                return record[: position + 1]
+            for child, _, _ in puzzle.successors(state):
+                if puzzle.is_goal(child):
+                    return record[: position + 1]
     return record
 
 
@@ -98,11 +100,11 @@ def _best_first(
             )
         done.add(state)
         for child, _, cost in puzzle.successors(state):
-            if child not in done and (child not in paid or paid[state] + length(cost) < paid[child]):
-                paid[child] = paid[state] + length(cost)
+            if child not in done and (total := paid[state] + length(cost)) < paid.get(child, math.inf):
+                paid[child] = total
                 if not puzzle.is_goal(child):
-                    heappush(frontier, (paid[child] + h(child), next(arrival), child))
-                elif best is not None and same_cost(paid[child], best):
+                    heappush(frontier, (total + h(child), next(arrival), child))
+                elif best is not None and same_cost(total, best):
                     return None
     return None
 

@@ -100,10 +100,10 @@ class Puzzle(ABC):
         shape = type(self.place(self.initial))
         return [lambda value: value if type(value) is shape else None] if example == self.initial else []
 
-    def with_successors(self, successors: Callable[[State], Sequence[Step]]) -> "Puzzle":
-        """Not made by `copy`, which would run a rules file's constructor again."""
+    def with_members(self, **members: Callable[[State], Any]) -> "Puzzle":
+        """The same puzzle, with another `successors`, say. Not made by `copy`, which would run a rules file's constructor again."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self), successors=successors)
+        vars(other).update(vars(self), **members)
         return other
 
     def as_written(self) -> Any:

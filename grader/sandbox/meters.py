@@ -70,16 +70,16 @@ class ProcGroupMeter(ProcMeter):
 
     def __init__(self, pid: int) -> None:
         super().__init__(pid)
-        self._group = b"%d" % pid
+        self._group = pid
 
     def _members(self) -> list[list[bytes]]:
         """The fields of each one's `stat`, from its state on."""
-        stats = (
-            self._read(f"../{name}/stat").rpartition(b") ")[2].split()
-            for name in os.listdir("/proc")
-            if name.isdigit()
-        )
-        return [fields for fields in stats if fields[2:3] == [self._group]]
+        members = []
+        for pid in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError):
+                if os.getpgid(int(pid)) == self._group:
+                    members.append(self._read(f"../{pid}/stat").rpartition(b") ")[2].split())
+        return list(filter(None, members))
 
     def cpu(self) -> float:
         return sum(int(ticks) for fields in self._members() for ticks in fields[11:15]) / os.sysconf(

@@ -23,9 +23,8 @@ class Run(NamedTuple):
     finished: bool
 
 
-class Visit(NamedTuple):
-    state: State
-    expands: bool  # its successors were asked for; or else only whether it is a goal
+# A state, and whether its successors were asked for, or only whether it is a goal. A search has so many that a class is too slow.
+Visit = tuple[State, bool]
 
 
 class Recorded(Bounded):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 from grader.kinds.maze import answers, picture
@@ -86,7 +87,7 @@ class Maze(Puzzle):
         ]
 
     def h(self, state: State) -> float:
-        return min([self.distance(state, goal) for goal in self.goals])
+        return min(map(self.distance, repeat(state), self.goals))
 
     def distance(self, cell: Place, goal: Place) -> float:
         down, across = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])

@@ -119,7 +119,7 @@ class Student:
         return name.endswith(".py") or os.path.isfile(os.path.join(self._search[0], name, "__init__.py"))
 
     def _finder(self, path: str) -> FileFinder:
-        if not os.path.abspath(path).startswith(self._top):
+        if not os.path.abspath(path).startswith(self._top) or os.path.isfile(path):
             raise ImportError(path)
         loader: Any = lambda name, file: Loader(name, file, self._run)  # noqa: E731
         return FileFinder(os.path.abspath(path), (loader, [".py"]))
@@ -138,7 +138,8 @@ class Student:
         if not module.__package__:
             folders = os.path.dirname(path)[len(self._top) :].replace(os.sep, ".")
             module.__package__ = ROOT_PACKAGE + folders
-            module.__spec__ = ModuleSpec(f"{module.__package__}.{module.__name__}", None, origin=path)
+            loader = Loader(module.__name__, path, self._run)  # for `runpy`
+            module.__spec__ = ModuleSpec(f"{module.__package__}.{module.__name__}", loader, origin=path)
         self.modules.append(module)
         if path == self.file and self._cells:
             vars(module)["display"] = print  # which every notebook has

@@ -94,13 +94,10 @@ class Worker:
     def serve(self) -> None:
         self._thread = threading.get_ident()
         setup = marshal.loads(self._channel.receive()[1])
-        sources = (os.path.abspath(os.path.join(setup["home"], name)) for name in setup["sources"])
-        self._installed.import_submodules(sources)
-        self._student = Student(setup)
-        self._student.on_failure = self._note_failure
-        random.seed(0)
-        if numpy := sys.modules.get("numpy.random"):
-            numpy.seed(0)
+        if setup["may"]:  # it will run no Python
+            os.chdir(setup["home"] or ".")
+        else:
+            self._prepare(setup)
         self._channel.send(wire.READY, plain.encode(self._greeting))
 
         tag, body = self._channel.receive()
@@ -117,6 +114,15 @@ class Worker:
         self._call(self._channel.receive()[1], reload=False)
         while True:
             self._call(self._channel.receive()[1], reload=True)
+
+    def _prepare(self, setup: dict[str, Any]) -> None:
+        sources = (os.path.abspath(os.path.join(setup["home"], name)) for name in setup["sources"])
+        self._installed.import_submodules(sources)
+        self._student = Student(setup)
+        self._student.on_failure = self._note_failure
+        random.seed(0)
+        if numpy := sys.modules.get("numpy.random"):
+            numpy.seed(0)
 
     def _begin(self, depth: int) -> None:
         self._started = process_time()
