@@ -201,7 +201,8 @@ class Watched:
         return {self.start, *(event.place for event in self.accepted)}
 
     def _read_like_the_search(self, streams: list[Stream]) -> list[Stream]:
-        known = list(dict.fromkeys(each.reading for each in self.searches if each.reading))
+        trusted = [*self.searches[:1], *(each for each in self.searches if each.score > 1)]
+        known = list(dict.fromkeys(each.reading for each in trusted if each.reading))
         known += self.puzzle.readings(self.start, self._form)[:1]
         near = self._kept.union(*(self.moves.get(place, ()) for place in self._kept))
         for stream in streams:

@@ -121,10 +121,11 @@ class Witness:
     def paid(self) -> dict[int, float]:
         """What the way to each entry of the frontier really costs, by its event's number."""
         run, paid = self.run, dict[int, float]()
+        firsts = run.moves[run.start] | {run.start: 0}  # some searches never put the start in the frontier
         for entry in run.frontier.entries if run.frontier else ():
             parent = self.parents.get(entry.number)
-            if parent is None and entry.place == run.start:
-                paid[entry.number] = 0
+            if parent is None and entry.place in firsts:
+                paid[entry.number] = firsts[entry.place]
             elif parent and parent.number in paid and entry.place in run.moves.get(parent.place, ()):
                 paid[entry.number] = paid[parent.number] + run.moves[parent.place][entry.place]
         return paid
