@@ -404,6 +404,14 @@ def findings(course, source, old, new):
         ),
         (BRANCHES, {"cases": [{"grid": "G..\n##.\n##S\n"}]}, "c > 0", "c > 1", 11, "turns down (0, 0)"),
         (TEXT, CHAIN | {"limits": {"seconds": 0.1}}, "", "", 6, "to `todo` again and again"),
+        (
+            TEXT.replace("route[-1]", "route[0]"),
+            CHAIN | {"limits": {"seconds": 0.1}},
+            'route + "->" + node',
+            "node + route",
+            6,
+            "again and again",
+        ),
         (SHORTEST, RING, "min(", "max(", 18, "returns a dearer path"),
         (SHORTEST, DEAD_END, "99", "2", 6, "`left == 0` is true"),
         (SHORTEST, DEAD_END, "route.pop()", "pass", 8, "builds `route`"),
@@ -501,6 +509,21 @@ def test_a_path_that_repeats_a_state_is_not_taken_for_a_spoilt_one(course):
     course.spec(task="all", cases=[{"grid": "S.\n.G\n"}])
     source = "def solve(*_): return [[(0, 0), (0, 1), (0, 0), (1, 0), (1, 1)]]"
     assert findings(course, source, "", "") == []
+
+
+def test_a_goal_test_is_not_taken_for_a_refusal(course):
+    source = """def solve(graph, start, goal, h):
+    found = []
+    def go(route):
+        for node in graph[route[-1]]:
+            if node == goal:
+                found.append(route + [node])
+            elif node not in route:
+                go(route + [node])
+    go([start])
+    return found[0]
+"""
+    assert findings(course.spec(**CHAIN), source, "", "") == []
 
 
 def test_a_trace_does_not_wait_for_an_animation(course):

@@ -11,6 +11,8 @@ from grader.diagnosis.watched import Watched
 from grader.puzzle.base import Place
 from grader.words import clipped
 
+TURNED_DOWN = "a legal move is turned down"
+
 
 class Seen(NamedTuple):
     bug: str
@@ -64,7 +66,7 @@ class Witness:
         outcome = {True: "is true", False: "is false", None: "decides it"}[truth]
         return Seen(bug, test.step, f"{words}: `{clipped(condition, 70)}` {outcome}.", test.place, line)
 
-    def turned_down(self, test: Event, bug: str, what: str) -> Seen:
+    def turned_down(self, test: Event, what: str, bug: str = TURNED_DOWN) -> Seen:
         return self.decided(test, bug, f"turns down {what}")
 
     def origin(self, event: Event) -> list[Place]:
@@ -142,15 +144,26 @@ class Witness:
 
     def steps_at(self, place: Place) -> list[int]:
         """The steps in which the search works on a state."""
-        turns = [self._by_number[number] for number in self._turns.numbers]
-        ends = [*(turn.step for turn in turns), len(self.run.steps)][1:]
+        run, turns = self.run, [self._by_number[number] for number in self._turns.numbers]
+        ends = [*(turn.step for turn in turns), len(run.steps)][1:]
         steps: list[int] = []
         for turn, end, entry in zip(turns, ends, self._turns.entries, strict=True):
             if turn.op == "return" and self._by_number[turn.more].place == place:
                 steps.append(turn.step)
             if entry and entry.place == place:
-                steps += range(turn.step + 1, end)
+                first = turn.step + 1
+                # The rest of the loop that pushed it still works on the state before.
+                while (
+                    turn.op == "add"
+                    and first < end
+                    and run.steps[turn.step].shares_its_loop_with(run.steps[first])
+                ):
+                    first += 1
+                steps += range(first, end)
         return steps
+
+    def conditions_at(self, place: Place) -> list[Event]:
+        return [self.run.conditions[step] for step in self.steps_at(place) if step in self.run.conditions]
 
     @cached_property
     def _turns(self) -> Turns:

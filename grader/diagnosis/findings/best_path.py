@@ -70,11 +70,7 @@ def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> S
     move = f"the move from {witness.name(here)} to {name}"
     if not known:
         is_seen = tests and there != witness.failure.places[-1]
-        return (
-            witness.turned_down(tests[-1], "a legal move is turned down", f"{move}, which is on a best path")
-            if is_seen
-            else None
-        )
+        return witness.turned_down(tests[-1], f"{move}, which is on a best path") if is_seen else None
     bug, dearer = (
         "a waiting state's cost never lowered",
         figure(min(witness.paid[each.number] for each in known)),
@@ -92,12 +88,9 @@ def _not_offered(witness: Witness, here: Place, there: Place, least: float) -> S
         return None
     if early:
         what = f"the cheapest way to {name}, because a dearer one was taken from the frontier first"
-        return witness.turned_down(tests[-1], "a state is closed too early", what)
-    return witness.turned_down(
-        tests[-1],
-        bug,
-        f"{move}, which gets there for {figure(least)} where the way that it knows costs {dearer}",
-    )
+        return witness.turned_down(tests[-1], what, "a state is closed too early")
+    what = f"{move}, which gets there for {figure(least)} where the way that it knows costs {dearer}"
+    return witness.turned_down(tests[-1], what, bug)
 
 
 def _end_of_the_pass(witness: Witness, here: Place, there: Place) -> list[Event]:

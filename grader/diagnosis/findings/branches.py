@@ -32,10 +32,10 @@ def best_missed(witness: Witness) -> Seen | None:
         return None
     if seen := _pruned(witness, path, branch, "a best path"):
         return seen
-    if len(branch) < len(path) or not run.returned:
+    if len(branch) < len(path) or run.steps[-1].kind != "Return":
         return None
     words = f"returns a dearer path, though line {witness.line(branch[-1].step)} came to the goal by one that costs {figure(case.optimal_cost or 0)}."
-    return Seen("the best path is found, but not kept", run.returned["step"], words, path[-1])
+    return Seen("the best path is found, but not kept", len(run.steps) - 1, words, path[-1])
 
 
 def _branch(witness: Witness, path: list[Place]) -> list[Event]:
@@ -54,17 +54,25 @@ def _pruned(witness: Witness, path: list[Place], branch: list[Event], which: str
     if len(branch) == len(path):
         return None
     tests = [test for test in run.refusals_of(path[len(branch)]) if witness.standing(test.number) is last]
+    if tests and _is_a_goal_test(witness, tests[-1]):
+        return None
     if not tests and last not in witness.parents.values():  # a recursive call may only then look at its state
         tests = [test for test in witness.last_word(last) if run.steps[test.step + 1].kind == "Return"]
     if not tests:
         return left_too_soon(witness, last.place, f"{witness.name(path[len(branch)])}, on {which}")
-    seen = witness.turned_down(
-        tests[-1], "a legal move is turned down", f"{witness.name(tests[-1].place)}, on {which}"
-    )
+    seen = witness.turned_down(tests[-1], f"{witness.name(tests[-1].place)}, on {which}")
     if record := _never_cleared(witness, tests[-1]):
         words = f"{seen.words} Another path has been through it, and nothing is ever taken out of `{record}`."
         return seen._replace(bug="one record of visits for all paths", words=words)
     return seen
+
+
+def _is_a_goal_test(witness: Witness, test: Event) -> bool:
+    """A search that tests for the goal before it moves there never seems to get there."""
+    alike = (other for other in witness.run.tests if other.more == test.more)
+    return witness.run.deciders[test.more][1] is not False and all(
+        witness.is_goal(other.place) for other in alike
+    )
 
 
 def _never_cleared(witness: Witness, test: Event) -> str | None:

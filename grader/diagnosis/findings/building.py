@@ -22,10 +22,8 @@ def spoilt(witness: Witness, bug: Bug) -> Seen | None:
 def left_in_the_path(witness: Witness) -> Seen | None:
     """The search made no such move, so the fault is in what was returned."""
     run, pair = witness.run, witness.failure.bad_pair
-    if (
-        not (run.returned and pair and witness.parents)
-        or not {pair[0]} <= {event.place for event in run.accepted} <= run.moves.keys()
-    ):
+    kept = {event.place for event in run.accepted}
+    if not (run.returned and pair and witness.parents) or pair[0] not in kept or kept - run.moves.keys():
         return None
     moves = ((witness.parents[e.number].place, e.place) for e in run.accepted if e.number in witness.parents)
     if any(there not in run.moves.get(here, ()) for here, there in moves):  # or its states were misread
@@ -45,7 +43,7 @@ def ends_missed(witness: Witness) -> Seen | None:
     if not failure.case.solution.path:
         words = "returns a path, though this puzzle has no solution. When the search runs out of states, it must say so."
         return Seen("no answer for an unsolvable puzzle", run.returned["step"], words)
-    if not any(witness.is_goal(event.place) for event in run.accepted):
+    if not any(witness.is_goal(event.place) for event in (*run.accepted, *run.tests)):
         return _false_success(witness) or _left_early(witness)
     words = "The search came to the goal, but the answer is only a part of the way."
     return _loop_ended(witness, "the path is cut short", words)
@@ -53,18 +51,11 @@ def ends_missed(witness: Witness) -> Seen | None:
 
 def _false_success(witness: Witness) -> Seen | None:
     """The first recursive call to return True, though the search never came to a goal."""
-    recursion = witness.run.recursion
-    places = {call.number: call.place for call in recursion.entries} if recursion else {}
-    returns = (
-        [event for event in recursion.events if event.op == "return" and event.value is True]
-        if recursion
-        else []
-    )
-    if (
-        not returns
-        or (place := places.get(returns[0].more)) is None
-        or any(map(witness.is_goal, places.values()))
-    ):
+    if not (recursion := witness.run.recursion):
+        return None
+    places = {call.number: call.place for call in recursion.entries}
+    returns = [event for event in recursion.events if event.op == "return" and event.value is True]
+    if not returns or (place := places.get(returns[0].more)) is None:
         return None
     words = f"returns True for {witness.name(place)}, though the search has not come to the goal."
     return Seen("a path is reported too soon", returns[0].step, words, place)
@@ -72,9 +63,9 @@ def _false_success(witness: Witness) -> Seen | None:
 
 def _left_early(witness: Witness) -> Seen | None:
     run, taken = witness.run, {choice.entry.number for choice in witness.choices}
-    entries = (
-        run.frontier.entries if run.frontier and witness.failure.judgement.cause == "stops short" else []
-    )
+    if not run.frontier or witness.failure.judgement.cause != "stops short":
+        return None
+    entries = run.frontier.entries
     if not (waiting := [each for each in entries if each.number not in taken and each.place in run.moves]):
         return None
     words = f"returns before the search has come to the goal, while {witness.name(waiting[0].place)} still waits in `{waiting[0].stream.name}`."
@@ -113,11 +104,9 @@ def _answers_entries(witness: Witness) -> list[Event]:
     run, places = witness.run, witness.failure.places
     inner = [place for place in places if not witness.is_an_end(place)]
     found = []
-    for stream in (
-        each
-        for each in dict.fromkeys([*run.lesser_lists, *run.holders])
-        if each is not run.frontier and each.kind != "calls"
-    ):
+    for stream in dict.fromkeys([*run.lesser_lists, *run.holders]):
+        if stream is run.frontier or stream.kind == "calls":
+            continue
         for held in _contents(stream, len(places)):
             own = [event.place for event in held if not witness.is_an_end(event.place)]
             if {*own} == {*inner} and (adds := [event for event in held if event.op == "add"]):

@@ -22,16 +22,17 @@ def gave_up(witness: Witness) -> Seen | None:
     for event in sorted([*run.accepted, *_dead_ends(witness)], key=lambda event: event.number):
         if event.place == run.start or any(event.place in run.moves.get(place, ()) for place in kept):
             kept.setdefault(event.place, event)
-    if len(kept) < 3 < run.most_takes_elsewhere:  # the real frontier was not recognised
+    if len(kept) < 3 and run.most_takes_elsewhere > 3:  # the real frontier was not recognised
         return None
     if not run.is_whole or run.start not in kept or not witness.puzzle.places_are_states:
         return None
     if path[-1] in kept:
         own = selected(kept[path[-1]].value, kept[path[-1]].stream.selector)
-        as_written = f" which it writes as {written(own)}," * (
-            isinstance(own, tuple)
-            and own[::-1] == path[-1] != own
-            and not witness.failure.exercise.call.module
+        is_mirrored = isinstance(own, tuple) and own[::-1] == path[-1] != own
+        as_written = (
+            f" which it writes as {written(own)},"
+            if is_mirrored and not witness.failure.exercise.call.module
+            else ""
         )
         words = f'comes to the goal, {witness.name(path[-1])},{as_written} yet the answer is "no solution".'
         if run.returned and not witness.failure.exercise.call.module:

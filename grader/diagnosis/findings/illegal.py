@@ -21,7 +21,8 @@ def illegal_move(witness: Witness) -> Seen | None:
         is_the_one = event.place == shown[1] and (
             event.place not in run.moves or (not witness.parents and _follows(event, shown[0]))
         )
-        for here in witness.origin(event) * is_main or shown[:1] * is_the_one:
+        origin = witness.origin(event) if is_main else []
+        for here in origin or (shown[:1] if is_the_one else []):
             if here in run.moves and event.place not in (here, *run.moves[here]) and event.op != "has":
                 rule, why = puzzle.why_not(run.states[here], event.place, failure.exercise.answer)
                 if rule == failure.judgement.detail:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.diagnosis.streams import Event, Statement
-from grader.diagnosis.witness import Seen, Witness
+from grader.diagnosis.witness import TURNED_DOWN, Seen, Witness
 from grader.puzzle.base import Place
 
 NEVER_MADE = "a legal move is never made"
@@ -23,7 +23,7 @@ def refusal(witness: Witness, here: Place, there: Place) -> Seen | None:
     if tests := [
         test for test in tests if not witness.parents or beside & {*witness.trail_before(test)[-2:]}
     ]:
-        return witness.turned_down(tests[-1], "a legal move is turned down", move)
+        return witness.turned_down(tests[-1], move)
     return (
         early
         or _branch_not_taken(witness, here, there, move)
@@ -57,22 +57,21 @@ def _branch_not_taken(witness: Witness, here: Place, there: Place, move: str) ->
         for origin in witness.origin(event):
             made.setdefault(run.steps[event.step], set()).update(actions(origin, event.place))
     makers = [statement for statement, own in made.items() if own == actions(here, there)]
-    met = [run.conditions[step] for step in witness.steps_at(here) if step in run.conditions]
-    tests = [test for test in met if any(map(run.steps[test.step].guards, makers))]
+    tests = [test for test in witness.conditions_at(here) if any(map(run.steps[test.step].guards, makers))]
     if not tests or any(run.steps[step] in makers for step in witness.steps_at(here)):
         return None
     if any(e.step == tests[-1].step and e.stream.kind == "computed" and e.place != there for e in run.tests):
         return None  # the search was not where it seemed to be
-    return witness.turned_down(tests[-1]._replace(place=there), "a legal move is turned down", move)
+    return witness.turned_down(tests[-1]._replace(place=there), move)
 
 
 def _stalled(witness: Witness, here: Place, move: str) -> Seen | None:
-    """The work on a state ends at a condition, with an outcome that none has from which the search goes on."""
+    """The search makes no move from a state, after a condition that never comes out so where it does make one."""
     run = witness.run
     fruitful = {
         place for event in moves_made(witness) for place in witness.origin(event) if place != event.place
     }
-    tests = [run.conditions[step] for step in witness.steps_at(here) if step in run.conditions]
+    tests = witness.conditions_at(here)
     looks = (test for place in run.moves[here] for test in run.tests_of(place))
     if any(witness.origin(test) == [here] for test in looks):  # its last condition may be about another move
         return None
@@ -84,7 +83,7 @@ def _stalled(witness: Witness, here: Place, move: str) -> Seen | None:
         return None
     return witness.decided(
         tests[-1]._replace(place=here),
-        "a legal move is turned down",
+        TURNED_DOWN,
         f"ends the work on {witness.name(here)} without {move}",
     )
 

@@ -120,9 +120,8 @@ def impossible_states(witness: Witness) -> Seen | None:
     run = witness.run
     for stream in run.searches if len(run.moves) < MOST_STATES else ():
         strays = [event for event in stream.entries if event.place not in run.moves]
-        if stream.score > 1 and len({event.place for event in strays}) >= MANY_IMPOSSIBLE + 3 * len(
-            {event.place for event in stream.entries} & run.moves.keys()
-        ):
+        states = {event.place for event in stream.entries} & run.moves.keys()
+        if stream.score > 1 and len({event.place for event in strays}) >= MANY_IMPOSSIBLE + 3 * len(states):
             words = f"{witness.does(strays[0])}, which cannot be reached, and the search goes on to {len(strays) - 1} more like it."
             return Seen("states outside the puzzle", strays[0].step, words, strays[0].place)
     return None
@@ -144,9 +143,8 @@ def circles(witness: Witness) -> Seen | None:
     if run.is_whole or not (length := _period([*zip(run.steps, run.seen_at, strict=True)][:-1])):
         return None
     in_the_round = {run.steps[step] for step in heads if step >= len(run.steps) - 1 - length}
-    head = next(
-        (step for step in heads if run.steps[step] in in_the_round), None
-    )  # an outer loop begins first
+    # An outer loop begins before those within it.
+    head = next((step for step in heads if run.steps[step] in in_the_round), None)
     words = f"comes round again and again: the same {counted(length, 'step')} repeat, and each condition in them sees the same values every time."
     return None if head is None else Seen("the search goes round in a circle", head, words)
 

@@ -88,12 +88,16 @@ class Graph(Puzzle):
 
     def readings(self, example: Any, form: str) -> list[Reading]:
         plain = super().readings(example, form)
-        return [self._last_named] if plain and isinstance(example, str) else plain
+        return [self._last_named, self._first_named] if plain and isinstance(example, str) else plain
 
     def _last_named(self, value: Any) -> Place:
         """Many solvers keep a path as text, such as "S->A" or "SAB"."""
         endings = (value[start:] for start in range(len(value))) if isinstance(value, str) else ()
-        return next((ending for ending in endings if ending in self.steps), None)
+        return next(filter(self.steps.__contains__, endings), None)
+
+    def _first_named(self, value: Any) -> Place:
+        beginnings = (value[:end] for end in range(len(value), 0, -1)) if isinstance(value, str) else ()
+        return next(filter(self.steps.__contains__, beginnings), None)
 
     def why_not(self, state: State, target: Place, form: str) -> Objection:
         step = f"goes from {written(state)} to {clipped(written(target))}"

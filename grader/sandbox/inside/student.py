@@ -138,7 +138,7 @@ class Student:
         if not module.__package__:
             folders = os.path.dirname(path)[len(self._top) :].replace(os.sep, ".")
             module.__package__ = ROOT_PACKAGE + folders
-            loader = Loader(module.__name__, path, self._run)  # for `runpy`
+            loader = SourceFileLoader(module.__name__, path)  # for `runpy`
             module.__spec__ = ModuleSpec(f"{module.__package__}.{module.__name__}", loader, origin=path)
         self.modules.append(module)
         if path == self.file and self._cells:

@@ -94,7 +94,7 @@ class Worker:
     def serve(self) -> None:
         self._thread = threading.get_ident()
         setup = marshal.loads(self._channel.receive()[1])
-        if setup["may"]:  # it will run no Python
+        if setup["may"]:  # it will become a compiler or a built program
             os.chdir(setup["home"] or ".")
         else:
             self._prepare(setup)
