@@ -16,3 +16,10 @@ def test_the_starter_runs_and_earns_nothing(folder):
     run = grader("check", folder, folder, "--trust", "--format", "json")
     assert (run.status, run.submission["score"]) == (1, 0)
     assert "missing" not in run.verdicts
+
+
+@pytest.mark.parametrize(("name", "seed"), [("maze-bfs", "s12"), ("knight", "s3"), ("astar", "s17")])
+def test_an_unlucky_seed_leaves_no_hole(name, seed):
+    """`grader new` draws one at random."""
+    run = grader("verify", EXERCISES / name, "--seed", seed)
+    assert run.status == 0, run.out

@@ -45,6 +45,6 @@ cases:
       .#.#G
       ...#.
     expect: unsolvable
-  - {name: field, generate: {style: open, rows: 24, cols: 30, density: 0.05}}
+  - {name: field, generate: {style: open, rows: 34, cols: 40, density: 0.03}}
   - {name: braided, hidden: true, generate: {style: braided, rows: 15, cols: 21, count: 2}}
   - {name: moor, hidden: true, generate: {style: weighted, rows: 14, cols: 20, count: 2}}

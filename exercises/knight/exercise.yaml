@@ -68,5 +68,5 @@ cases:
       #...
       ..#.
       .S..
-  - {name: long-ride, generate: {style: open, rows: 36, cols: 44, density: 0.05}}
+  - {name: long-ride, generate: {style: open, rows: 60, cols: 68, density: 0.03}}
   - {name: rubble, hidden: true, generate: {style: open, rows: 9, cols: 14, density: 0.4, count: 3}}

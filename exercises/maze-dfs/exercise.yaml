@@ -65,7 +65,7 @@ cases:
       ....#.#..
       .####.#.#
       ......#.S
-  - {name: field, generate: {style: open, rows: 24, cols: 30, density: 0.05}}
+  - {name: field, generate: {style: open, rows: 34, cols: 40, density: 0.03}}
   - {name: braided, hidden: true, generate: {style: braided, rows: 21, cols: 35, count: 3}}
   - {name: rubble, hidden: true, generate: {style: open, rows: 30, cols: 20, count: 2}}
   - {name: cut-off, hidden: true, generate: {style: unsolvable}}

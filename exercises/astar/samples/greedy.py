@@ -1,4 +1,4 @@
-# verdict: wrong
+# verdict: wrong, suboptimal
 """Leaves out the cost so far."""
 
 from heapq import heappop, heappush
