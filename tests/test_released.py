@@ -7,13 +7,18 @@ from pathlib import Path
 import pytest
 from helpers import EXERCISES, grader
 
-RELEASED = Path(__file__).with_name("released")  # it has the exercises that have changed since
+RELEASED = Path(__file__).with_name(
+    "released"
+)  # it has the exercises, or just the specs, that have changed since
 SCORES = json.loads((RELEASED / "scores.json").read_text())
 
 
 @pytest.mark.parametrize("name", SCORES)
-def test_samples_get_the_scores_that_they_got(name):
+def test_samples_get_the_scores_that_they_got(name, tmp_path):
     folder = RELEASED / name if (RELEASED / name).exists() else EXERCISES / name
+    if (spec := RELEASED / f"{name}.yaml").exists():
+        folder = shutil.copytree(folder, tmp_path / name)
+        shutil.copy(spec, folder / "exercise.yaml")
     if name.endswith("-c") and not shutil.which("cc"):
         pytest.skip("needs a compiler")
     assert grader("grade", folder, folder / "samples", "--format", "json").scores == SCORES[name]

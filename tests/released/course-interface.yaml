@@ -1,0 +1,73 @@
+# yaml-language-server: $schema=../../schemas/maze.json
+title: Search with the course's own Maze class
+kind: maze
+seed: public  # `grader new` replaces this with a secret one
+provide: [course.py, adapter.py]
+parts:
+  bfs: {call: "adapter.bfs(walls, start, goal)", points: 10}
+  dfs: {call: "adapter.dfs(walls, start, goal)", task: any, points: 5}
+cases:
+  - name: smallest
+    grid: SG
+    expect: {cost: 1}
+  - name: corner
+    grid: |
+      S..#
+      ##.#
+      G..#
+    expect: {cost: 6}
+  - name: two-ways
+    grid: |
+      .......
+      .#####.
+      G..S...
+      .#####.
+      .......
+    expect: {cost: 3}
+  - name: tall
+    grid: |
+      S#.
+      .#G
+      .#.
+      .#.
+      ...
+    expect: {cost: 9}
+  - name: wide
+    grid: |
+      S.#.......#..
+      ..#.#####.#.#
+      .##.#...#...G
+      ....#.#.####.
+      .##...#......
+    expect: {cost: 20}
+  - name: walled-in
+    grid: |
+      S..#.
+      .#.#G
+      ...#.
+    expect: unsolvable
+  - name: open-field
+    hidden: true
+    grid: |
+      ..............
+      .S............
+      ......#.......
+      ......#.......
+      ......#.......
+      ......#....#..
+      ...........#..
+      ...........#..
+      .........###..
+      ............G.
+  - name: switchbacks
+    hidden: true
+    grid: |
+      G...#....
+      ###.#.##.
+      ....#.#..
+      .####.#.#
+      ......#.S
+  - {name: field, generate: {style: open, rows: 24, cols: 30, density: 0.05}}
+  - {name: braided, hidden: true, generate: {style: braided, rows: 21, cols: 35, count: 3}}
+  - {name: rubble, hidden: true, generate: {style: open, rows: 30, cols: 20, count: 2}}
+  - {name: cut-off, hidden: true, generate: {style: unsolvable}}
