@@ -34,6 +34,9 @@ class Statement(NamedTuple):
     def guards(self, other: "Statement") -> bool:
         return self.file == other.file and self.line <= other.line <= self.end_of_body
 
+    def heads_the_loop_of(self, other: "Statement") -> bool:
+        return bool(other.loop and self.file == other.file and self.line == other.loop[0])
+
     def shares_its_loop_with(self, other: "Statement") -> bool:
         return bool(self.loop and self.file == other.file and self.loop[0] <= other.line <= self.loop[1])
 

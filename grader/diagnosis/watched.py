@@ -30,6 +30,12 @@ class Watched:
         self.holders = [each for each in self._streams if each.log[0][2] in ("has", "add", "take", "call")]
         self.searches = self._searches()
 
+    def is_goal(self, place: Place) -> bool:
+        return place in self.states and self.puzzle.is_goal(self.states[place])
+
+    def is_an_end(self, place: Place) -> bool:
+        return place == self.start or self.is_goal(place)
+
     def _searches(self) -> list[Stream]:
         """The streams that grow outwards from the start, the fullest first."""
         streams = [each for each in self.holders if each.kind != "calls" or each.is_recursive]
@@ -222,9 +228,7 @@ class Watched:
         for stream in (each for each in self._of_kind("tested", "computed") if each.reading):
             places = {event.place for event in stream.events}
             # A variable for the state in hand meets most states. One for the goal, or for a direction, does not.
-            is_the_goal = len(places) == 1 and all(
-                p in self.states and self.puzzle.is_goal(self.states[p]) for p in places
-            )
+            is_the_goal = len(places) == 1 and all(map(self.is_goal, places))
             is_in_hand = (
                 2 * len(places & kept - {self.start}) >= min(len(kept), SAMPLE) - 1 and not is_the_goal
             )

@@ -49,12 +49,6 @@ class Witness:
         form = self.failure.exercise.answer
         return self.puzzle.name(place, form)
 
-    def is_goal(self, place: Place) -> bool:
-        return place in self.run.states and self.puzzle.is_goal(self.run.states[place])
-
-    def is_an_end(self, place: Place) -> bool:
-        return place == self.run.start or self.is_goal(place)
-
     def does(self, event: Event) -> str:
         name, place = event.stream.name, self.name(event.place)
         if event.op == "call":
@@ -114,10 +108,13 @@ class Witness:
     def real_choices(self) -> list[Choice]:
         return [each for each in self.choices if each.waiting[1:]]
 
-    @cached_property
-    def takes_out_of_turn(self) -> bool:
-        """Whether the frontier is neither a queue nor a stack."""
-        return all(any(each.entry is not each.waiting[end] for each in self.real_choices) for end in (0, -1))
+    @property
+    def takes_the_oldest(self) -> bool:
+        return all(each.entry is each.waiting[0] for each in self.real_choices)
+
+    @property
+    def takes_the_newest(self) -> bool:
+        return all(each.entry is each.waiting[-1] for each in self.real_choices)
 
     @cached_property
     def paid(self) -> dict[int, float]:

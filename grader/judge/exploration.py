@@ -81,10 +81,8 @@ class Table:
         self.known = wire.dumps(known)
         cost_of_a_step = NAMED_STEP_SECONDS if wire.has_named_tuples(self.known) else STEP_SECONDS
         self.seconds = cost_of_a_step * sum(map(len, self._children))
-        goals, estimates = (
-            {states[number] for number in space.goals},
-            {s: about[2] for s, about in known.items()},
-        )
+        goals = {states[number] for number in space.goals}
+        estimates = {state: estimate for state, (_, _, estimate, _, _) in known.items()}
         looked_up = puzzle.with_members(
             successors=steps.__getitem__, is_goal=goals.__contains__, h=estimates.__getitem__
         )

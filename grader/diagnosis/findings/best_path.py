@@ -101,11 +101,10 @@ def _end_of_the_pass(witness: Witness, here: Place, there: Place) -> list[Event]
         for event in (*run.built, *run.tests_of(there))
         if event.place == there and witness.origin(event) == [here]
     ]
-    if not seen or not (loop := run.steps[max(seen)].loop):
+    if not seen or not (first := run.steps[max(seen)]).loop:
         return []
-    first = run.steps[max(seen)]
     steps = takewhile(
-        lambda step: run.steps[step][:2] != (first.file, loop[0]), range(max(seen), len(run.steps))
+        lambda step: not run.steps[step].heads_the_loop_of(first), range(max(seen), len(run.steps))
     )
     tests = [
         run.conditions[step]
@@ -134,10 +133,8 @@ def goal_on_push(witness: Witness) -> Seen | None:
     run, choices, (before, goal) = witness.run, witness.choices, witness.failure.places[-2:]
     if not (choices and run.returned and choices[0].take.stream.order) or choices[-1].entry.place != before:
         return None
-    if (
-        witness.standing(choices[-1].take.number + 1) is not choices[-1].entry
-    ):  # it takes a state after the work on it
-        return None
+    if witness.standing(choices[-1].take.number + 1) is not choices[-1].entry:
+        return None  # it takes a state out only after the work on it
     if witness.paid.get(choices[-1].entry.number, math.inf) >= (witness.failure.case.optimal_cost or 0):
         return None
     step = next(

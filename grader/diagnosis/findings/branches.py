@@ -71,7 +71,7 @@ def _is_a_goal_test(witness: Witness, test: Event) -> bool:
     """A search that tests for the goal before it moves there never seems to get there."""
     alike = (other for other in witness.run.tests if other.more == test.more)
     return witness.run.deciders[test.more][1] is not False and all(
-        witness.is_goal(other.place) for other in alike
+        witness.run.is_goal(other.place) for other in alike
     )
 
 

@@ -43,7 +43,7 @@ def ends_missed(witness: Witness) -> Seen | None:
     if not failure.case.solution.path:
         words = "returns a path, though this puzzle has no solution. When the search runs out of states, it must say so."
         return Seen("no answer for an unsolvable puzzle", run.returned["step"], words)
-    if not any(witness.is_goal(event.place) for event in (*run.accepted, *run.tests)):
+    if not any(witness.run.is_goal(event.place) for event in (*run.accepted, *run.tests)):
         return _false_success(witness) or _left_early(witness)
     words = "The search came to the goal, but the answer is only a part of the way."
     return _loop_ended(witness, "the path is cut short", words)
@@ -92,7 +92,7 @@ def _culprit(witness: Witness) -> Event | None:
     return max(
         adds,
         key=lambda event: (
-            event.place in pair and not witness.is_an_end(event.place),
+            event.place in pair and not witness.run.is_an_end(event.place),
             often[witness.run.steps[event.step]],
         ),
         default=None,
@@ -102,13 +102,13 @@ def _culprit(witness: Witness) -> Event | None:
 def _answers_entries(witness: Witness) -> list[Event]:
     """The additions to a container or grid that came to hold the answer's states, whatever order they were then put in."""
     run, places = witness.run, witness.failure.places
-    inner = [place for place in places if not witness.is_an_end(place)]
+    inner = [place for place in places if not witness.run.is_an_end(place)]
     found = []
     for stream in dict.fromkeys([*run.lesser_lists, *run.holders]):
         if stream is run.frontier or stream.kind == "calls":
             continue
         for held in _contents(stream, len(places)):
-            own = [event.place for event in held if not witness.is_an_end(event.place)]
+            own = [event.place for event in held if not witness.run.is_an_end(event.place)]
             if {*own} == {*inner} and (adds := [event for event in held if event.op == "add"]):
                 likeness = stream.is_returned, stream.kind == "list", own in (inner, inner[::-1])
                 found.append((likeness, adds[-1].number, adds))

@@ -48,7 +48,9 @@ def cost_raised(witness: Witness) -> Seen | None:
 def cost_piles_up(witness: Witness) -> Seen | None:
     """A figure that is the cost so far at first, and more than that later."""
     run, ranks, pushes = witness.run, ranks_of(witness), _pushes(witness)
-    if not ranks or not any(witness.is_goal(e.place) and ranks[e.number] > cost * 1.01 for e, cost in pushes):
+    if not ranks or not any(
+        witness.run.is_goal(e.place) and ranks[e.number] > cost * 1.01 for e, cost in pushes
+    ):
         return None
     for stream in run.figures:
         numbers = [event.number for event in stream.events]

@@ -17,7 +17,7 @@ def illegal_move(witness: Witness) -> Seen | None:
         [e for e in run.recursion.entries if [*witness.origin(e), e.place] == shown] if run.recursion else []
     )
     for event in [*run.accepted, *calls] if shown else ():
-        is_main = event.stream in (run.frontier, run.recursion)
+        is_main = event.stream is run.tree
         is_the_one = event.place == shown[1] and (
             event.place not in run.moves or (not witness.parents and _follows(event, shown[0]))
         )

@@ -30,7 +30,7 @@ def dearer(witness: Witness) -> Seen | None:
         ):
             return None
         call = run.steps[arrivals[0].step]
-        if call.loop and (call.file, call.loop[0]) in (each[:2] for each in run.steps[arrivals[0].step :]):
+        if any(each.heads_the_loop_of(call) for each in run.steps[arrivals[0].step :]):
             return None  # its loop goes on to look for other paths
         words = f"goes deeper into `{run.recursion.name}` at once, so the search is depth-first. It ends at the first path that it meets."
         return Seen("depth-first where the shortest is asked", run.recursion.entries[1].step, words)
@@ -93,12 +93,12 @@ def _by_position(witness: Witness) -> Seen | None:
     if not frontier or frontier.order or frontier.kind in ("set", "dict") or not choices:
         return None
     strategy = failure.exercise.strategy
-    if strategy not in ("dfs", "iddfs") and all(each.entry is each.waiting[-1] for each in choices):
+    if strategy not in ("dfs", "iddfs") and witness.takes_the_newest:
         words = f"takes the newest entry of `{frontier.name}`, so the search is depth-first. It ends at the first path that it meets."
         return Seen(
             "depth-first where the shortest is asked", choices[0].take.step, words, choices[0].take.place
         )
-    if strategy != "bfs" and all(each.entry is each.waiting[0] for each in choices):
+    if strategy != "bfs" and witness.takes_the_oldest:
         words = f"takes the oldest entry of `{frontier.name}`, so the search is breadth-first."
         if failure.judgement.cause == "strategy":
             return Seen(

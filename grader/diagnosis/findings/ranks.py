@@ -20,7 +20,8 @@ def ranks_of(witness: Witness) -> Figures | None:
     """The figures by which the least is always taken, if there are any."""
     frontier = witness.run.frontier
     choices = witness.real_choices
-    for ranks in _candidates(witness) if frontier and (frontier.order or witness.takes_out_of_turn) else ():
+    is_by_position = witness.takes_the_oldest or witness.takes_the_newest
+    for ranks in _candidates(witness) if frontier and (frontier.order or not is_by_position) else ():
         if (
             all(type(each) in (int, float) for each in ranks.values())
             and len({*ranks.values()}) > 1

@@ -13,13 +13,13 @@ CUT_SHORT = "a loop over the moves is left too soon"
 def refusal(witness: Witness, here: Place, there: Place) -> Seen | None:
     run = witness.run
     move = f"{witness.name(there)}, which is new and a legal move from {witness.name(here)}"
+    # With no path found, no return from among the moves can be right.
+    if (early := left_too_soon(witness, here, move)) and run.steps[early.step].kind == "Return":
+        return early
     beside = {place for place, moves in run.moves.items() if there in moves}
     # Of a state that it was called on, a recursion can only have turned it down within that call.
     calls = [call for call in run.recursion.entries if call.place == there] if run.recursion else []
     tests = witness.last_word(calls[-1]) if calls else run.refusals_of(there)
-    # With no path found, no return from among the moves can be right.
-    if (early := left_too_soon(witness, here, move)) and run.steps[early.step].kind == "Return":
-        return early
     if tests := [
         test for test in tests if not witness.parents or beside & {*witness.trail_before(test)[-2:]}
     ]:

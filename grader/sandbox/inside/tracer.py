@@ -150,10 +150,8 @@ class Tracer:
             for value, order in _containers_in(variable.text, variable.value(frame, variables)):
                 own.watching.append((variable, self._watched(own, variable.text, value), order))
         for name, indices, mark in statement.marks:
-            cell, number = (
-                indices.value(frame, variables),
-                self._sketchbook.number(mark.value(frame, variables), 1),
-            )
+            cell = indices.value(frame, variables)
+            number = self._sketchbook.number(mark.value(frame, variables), 1)
             self._note(self._stream(name, name, "grid"), own.adding_step, "add", cell, number)
         for item, container in statement.lookups:
             if isinstance(held := container.value(frame, variables), CONTAINERS):
