@@ -1,6 +1,7 @@
 """A verdict never depends on what earlier cases left behind, wherever the solver keeps it, unless it is a checked path."""
 
 import time
+from textwrap import dedent
 
 import pytest
 from helpers import RIGHT, THREE, solver
@@ -238,6 +239,29 @@ def test_a_batch_lends_no_time_to_a_slow_case(course):
     body = "end = time.process_time() + 0.04 * (len(grid[0]) == 6)\nwhile time.process_time() < end: pass"
     course.spec(cases=[{"grid": "S" + "." * n + "G"} for n in range(8)], limits={"seconds": 0.02})
     assert course.grade({"a/solver.py": solver(body, "import time")}).verdicts.count("timeout") == 1
+
+
+@pytest.mark.usefixtures("no_hints")
+def test_the_time_excused_for_a_batchs_tables_is_not_lent_to_a_slow_case(course):
+    grids = ["\n".join(["S" + "." * n + "G", *["." * (n + 2)] * 50]) for n in range(40, 60)]
+    course.spec(
+        cases=[{"grid": grid} for grid in grids], call="solve(problem, goal)", limits={"seconds": 0.1}
+    )
+    source = """
+        import time
+        def solve(problem, goal):
+            end = time.process_time() + 0.15 * (goal[1] == 42)
+            while time.process_time() < end: pass
+            return [(0, n) for n in range(goal[1] + 1) if problem.successors((0, n))]
+    """
+    assert course.grade({"a/solver.py": dedent(source)}).verdicts == ["pass", "timeout", *["pass"] * 18]
+
+
+def test_a_slow_case_in_a_batch_makes_no_case_run_again(course, processes):
+    body = "end = time.process_time() + 0.3 * (len(grid[0]) == 9)\nwhile time.process_time() < end: pass"
+    course.spec(cases=[{"grid": "S" + "." * n + "G"} for n in range(8)])
+    assert course.grade({"a/solver.py": solver(body, "import time")}).verdicts == ["pass"] * 8
+    assert processes.count("solver.py") == 1
 
 
 def test_a_failure_in_a_batch_shows_only_its_own_prints(course):

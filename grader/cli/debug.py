@@ -110,7 +110,7 @@ def _call(exercise: Exercise, case: Case, student: Student, debugger: "_Debugger
         assert exploration
         return wire.loads(exploration.reply(str(number).encode()) or b"")
 
-    arguments, each_at, model_states, *_ = unpacked(request.body, array("I"), ask)
+    arguments, each_at, model_states, *_ = unpacked(request.frame[wire.HEADER.size :], array("I"), ask)
     try:
         student.load()
     except (Missing, SyntaxError) as error:

@@ -43,18 +43,16 @@ class Job(NamedTuple):
     allowed: Clock  # the patience for each case, and the deadline
     skips: tuple[Skip, ...] = ()
     tries: int = 0  # how often its case has used up all the patience that it was given
-    is_alone: bool = (
-        False  # its worker was killed, perhaps for the memory that others held, so it now runs by itself
-    )
+    is_alone: bool = False  # after a kill, which may have been for the memory that others held
 
     def perform(self, runner: Runner) -> Done:
         exercise = runner.exercises[self.exercise]
         # Hidden cases go last, so that a process that has seen one never meets a visible one.
         pending = sorted(self.cases, key=lambda index: exercise.cases[index].hidden)[::-1]
         judgements: dict[int, Judgement] = {}
-        interrupted = []
+        interrupted, is_slow = [], False
         with contextlib.closing(Solver(exercise, self.program, self.skips)) as solver:
-            while pending:
+            while pending and (not is_slow or any(solver.reuse.tried.values())):
                 index, start = pending.pop(), runner.sandboxes.clock()
                 try:
                     following = (exercise.cases[each] for each in reversed(pending))
@@ -76,8 +74,7 @@ class Job(NamedTuple):
                 if judgement.on_import:
                     judgements |= dict.fromkeys(pending, judgement)
                     pending = []
-                elif runner.sandboxes.clock() - start > SLOW_SECONDS:
-                    break
+                is_slow |= runner.sandboxes.clock() - start > SLOW_SECONDS
         learnt = self._replace(program=solver.program, skips=solver.skips)
         return Done(
             judgements,

@@ -1,19 +1,15 @@
-"""The one way to run a case.
-
-A path that the harness has checked is right whichever process it came from, so that pass stands in a used process.
-So does a failure of self-contained code, which no earlier case can affect. Every other outcome stands only from a new one.
-"""
+"""Runs one student's code on a case, and judges what comes of it."""
 
 import contextlib
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import islice, takewhile
+from functools import lru_cache, partial
 from typing import Any
 
 from grader import machine
 from grader.errors import StaffError
+from grader.grading.reuse import Reuse
 from grader.intake.staging import Staged
 from grader.judge.exploration import Exploration
 from grader.judge.failures import Skip, failed_statements, judge_failure
@@ -24,15 +20,13 @@ from grader.languages.base import Unbuilt
 from grader.model.exercise import Case, Exercise
 from grader.model.judgement import Judgement, ungraded
 from grader.sandbox.box import Sandbox, Sandboxes
-from grader.sandbox.interface import Clock, Ending, Facts, Interrupted, Killed, Program, Request, SandboxFault
+from grader.sandbox.interface import Clock, Ending, Facts, Interrupted, Killed, Program, SandboxFault
 from grader.sandbox.session import Session
-from grader.tasks import task_of
+from grader.tasks import request_for, task_of
 from grader.tasks.base import recursion_depth
 
 TRACE_SECONDS = 1  # the tracer stops itself long before, unless one step is slow
 MOST_SKIPS = 25  # of top-level statements that pass a limit or end the process; each takes a new one to find
-MOST_IN_A_BATCH = 50
-QUICK_SECONDS = 0.1  # of CPU time; past this, a new process costs a case too little to be worth saving
 
 
 class Solver:
@@ -45,12 +39,8 @@ class Solver:
         self._open = contextlib.ExitStack()
         self._session: Session | None = None
         self._depth = 0
-        self._last_seconds = 0.0  # of CPU time that the last case took, with its top level
-        self._seconds_before = 0.0  # that the process had used before the next case
         self._lacking: list[str] = []  # the options of `ulimit` that were too low for the last process
-        # The cases that a used process has run, with None where the outcome does not stand.
-        self._tried: dict[Case, Judgement | None] = {}
-        self._takes_batches = True
+        self.reuse = Reuse(exercise, program)
 
     def close(self) -> None:
         self._open.close()
@@ -67,18 +57,16 @@ class Solver:
         """Run one case. Retry once after a sandbox fault, and then give `ungraded`.
 
         The `following` cases may be sent along with it, and their judgements kept until they are asked for.
-        A trial is no part of a score, so any outcome of one may come from a used process.
         """
         for is_last_try in (False, True):
-            if time.monotonic() > allowed.deadline and not self._tried.get(case):
+            if time.monotonic() > allowed.deadline and not self.reuse.tried.get(case):
                 raise Interrupted
             started = False
             try:
                 self._sandbox = self.sandbox_in(sandboxes)
                 started = True
-                if case not in self._tried:
-                    self._try_in_used_process(case, following, allowed.deadline, is_trial)
-                if standing := self._tried.pop(case, None):
+                self._try_in_used_process(case, following, allowed, is_trial)
+                if standing := self.reuse.tried.pop(case, None):
                     return self._excused(standing, False)
                 judgement, facts = self._in_new_process(case, allowed._replace(seconds=case.seconds))
                 was_signalled = facts.ending is Ending.GARBLED or (facts.status or 0) < 0
@@ -113,7 +101,7 @@ class Solver:
             program, script = launch.staged(program), ([program.submit, *launch.arguments], launch.stdin)
         with self.sandbox_in(sandboxes).session(program, depth, TRACE_SECONDS) as session:
             facts = session.trace(
-                _request(exercise, case),
+                request_for(exercise, case),
                 script,
                 most_steps,
                 [*watches],
@@ -135,80 +123,37 @@ class Solver:
         if facts.ending is Ending.ANSWERED:
             exploration = self._exploration(case)
             try:
-                facts = session.call(_request(self._exercise, case), clock, exploration)
+                facts = session.call(request_for(self._exercise, case), clock, exploration)
                 judgement = self._judged(case, facts, exploration)
             except Runaway as error:
                 judgement = Judgement("wrong", f"the search {error}", cause="other limit")
                 facts = Facts(Ending.OVERSIZE)
-            self._note_time(session, 1)
         else:
             judgement = self._failed(None, facts)
         if facts.ending is Ending.INTERRUPTED:
             raise Interrupted
         if judgement.verdict != "pass":
             judgement = judgement._replace(printed=session.printed())
-            self._takes_batches &= not judgement.printed
+        self.reuse.note_new(judgement)
         return judgement, facts
 
     def _try_in_used_process(
-        self, case: Case, following: Iterable[Case], deadline: float, is_trial: bool
+        self, case: Case, following: Iterable[Case], allowed: Clock, is_trial: bool
     ) -> None:
-        """Try a quick case in the last case's process, in a batch with those after it, and note what stands."""
-        session = self._session
-        if not (
-            session
-            and session.is_idle
-            and self._last_seconds < QUICK_SECONDS / 2
-            and self._suits(case, is_trial)
-        ):
+        """Try a case in the last case's process, in a batch with those after it."""
+        if not (self._session and self._session.is_idle):
             return
-        # Unless all goes well, the case gets a new process, which meets any error again, and the rest go one by one.
-        takes_batches, self._takes_batches = self._takes_batches, False
-        with contextlib.suppress(StaffError, Runaway):
-            batch = self._batch(case, following) if takes_batches else [case]
+        session, batch, judgements = self._session, [case], []
+        with contextlib.suppress(StaffError, Runaway):  # the new process that follows will meet it again
+            if not (batch := self.reuse.batch(case, following, self._depth, is_trial)):
+                return
             explorations = [self._exploration(each) for each in batch]
-            clock = Clock(min(each.seconds for each in batch), QUICK_SECONDS, deadline)
-            requests = [_request(self._exercise, each) for each in batch]
-            replies = session.call_again(requests, clock, explorations[0])
+            requests = [request_for(self._exercise, each) for each in batch]
+            replies = session.call_again(
+                requests, self.reuse.clock(batch, allowed, is_trial), explorations[0]
+            )
             judgements = list(map(self._judged, batch, replies, explorations))
-            self._note_time(session, len(replies) or 1)
-            failures = [each for each in judgements if each.verdict != "pass"]
-            failures_stand = failures and (is_trial or self._is_self_contained)
-            printed = session.printed() if failures_stand else ""
-            self._takes_batches = takes_batches and bool(replies) and not printed
-            for each, judgement in zip(batch, judgements, strict=False):
-                if judgement.verdict == "pass":
-                    self._tried[each] = judgement
-                elif not failures_stand or judgement.verdict in ("memory", "ungraded"):
-                    self._tried[each] = None
-                elif not (printed and replies[1:]):  # or else we cannot tell which case printed what
-                    self._tried[each] = judgement._replace(printed=printed)
-
-    def _suits(self, case: Case, is_trial: bool = False) -> bool:
-        """Return whether a pass of this case would stand in the open process."""
-        is_checked = task_of(self._exercise).checks_paths and case.solution.path and not case.budgets
-        return bool(is_checked or is_trial) and recursion_depth(case) <= self._depth
-
-    def _batch(self, first: Case, following: Iterable[Case]) -> list[Case]:
-        def asks_nothing(case: Case) -> bool:
-            return not _request(self._exercise, case).overhead.questions
-
-        # A process that has seen a hidden case never meets a visible one, so those never share a batch.
-        alike = takewhile(lambda case: case.hidden == first.hidden, islice(following, MOST_IN_A_BATCH))
-        others = (
-            case for case in alike if case not in self._tried and self._suits(case) and asks_nothing(case)
-        )
-        return [first, *others] if asks_nothing(first) else [first]
-
-    @cached_property
-    def _is_self_contained(self) -> bool:
-        from grader.grading.self_contained import is_self_contained
-
-        return is_self_contained(self.program)
-
-    def _note_time(self, session: Session, cases: int) -> None:
-        self._last_seconds = (session.seconds - self._seconds_before) / cases
-        self._seconds_before = session.seconds
+        self.reuse.note_used(batch, judgements, session.printed, is_trial)
 
     def _load(self, depth: int, clock: Clock) -> tuple[Session, Facts]:
         """Start new processes until one gets through the top level, each skipping what stopped the others."""
@@ -219,7 +164,7 @@ class Solver:
             self._session = session = self._open.enter_context(
                 self._sandbox.session(program, depth, 4 * seconds + clock.seconds)
             )
-            self._depth, self._lacking, self._seconds_before = depth, session.lacking, session.seconds
+            self._depth, self._lacking = depth, session.lacking
             facts = session.load(depth, Clock(seconds, deadline=clock.deadline))
             failed = failed_statements(self._exercise, facts, program.files, self.skips)
             # Statements that only raise are found many at a time, and are counted apart.
@@ -304,8 +249,3 @@ def _built(
     """Build a program once for all the parts of an exercise that fall to this lane."""
     program = Program(dict(files), *fields)
     return language_of(program.submit).build(sandbox, program, flags, deadline)
-
-
-@lru_cache(maxsize=4096)
-def _request(exercise: Exercise, case: Case) -> Request:
-    return task_of(exercise).request(exercise, case)

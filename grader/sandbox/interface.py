@@ -61,9 +61,7 @@ class Clock(NamedTuple):
     """How long something may run."""
 
     seconds: float = math.inf  # of CPU time
-    patience: float = (
-        math.inf
-    )  # the seconds, at work or asleep, after which it is interrupted with no verdict
+    patience: float = math.inf  # seconds, at work or asleep, until it is interrupted with no verdict
     deadline: float = math.inf  # the same, as a reading of time.monotonic()
 
 
@@ -90,9 +88,8 @@ class Request:
         overhead: Overhead | None = None,
     ) -> None:
         self.answer_bytes, self.overhead = answer_bytes, overhead or Overhead()
-        self.body = wire.dumps(
-            (arguments, problem_at, each_at, model_states, keeps_types, answer_bytes // 8, depth)
-        )
+        fields = arguments, problem_at, each_at, model_states, keeps_types, answer_bytes // 8, depth
+        self.frame = wire.frame(wire.CALL, wire.dumps(fields))
 
 
 class Ending(Enum):

@@ -27,6 +27,7 @@ from grader.sandbox.watchdog import TICK, Watchdog
 REPLIES = {wire.ANSWER: Ending.ANSWERED, wire.ERROR: Ending.RAISED}
 START_SECONDS = 120  # a worker imports its packages first
 LAST_WORDS_SECONDS = 0.1
+BATCH_SECONDS = 0.1  # of CPU time, within which the calls of a batch may begin
 LIMITS_A_LOAD = 3  # each top-level statement has the time limit to itself, until they have used this many
 REPORT_BYTES = 1 << 20
 LOG_BYTES = 256 << 20
@@ -63,8 +64,7 @@ class Session:
 
     def call(self, request: Request, clock: Clock, oracle: Oracle | None = None) -> Facts:
         """Make the first call. `oracle` replies to questions that the worker asks in the middle of it."""
-        frame = wire.frame(wire.CALL, request.body)
-        facts = self._exchange(frame, clock, request.answer_bytes, oracle, request.overhead)
+        facts = self._exchange(request.frame, clock, request.answer_bytes, oracle, request.overhead)
         self.is_idle = facts.ending in (Ending.ANSWERED, Ending.RAISED)
         return facts
 
@@ -72,12 +72,12 @@ class Session:
         """Make more calls, all on one clock. Return the replies to those that had time to begin; or none, past a limit."""
         self._process.prints.clear()
         self.is_idle = False
-        frame = wire.frame(wire.AGAIN, marshal.dumps(([each.body for each in requests], clock.patience / 3)))
-        seconds, memory, questions = zip(*(each.overhead for each in requests), strict=True)
+        opening = marshal.dumps((len(requests), min(BATCH_SECONDS, clock.patience / 3)))
+        batch = b"".join([wire.frame(wire.AGAIN, opening), *(each.frame for each in requests)])
+        # One call's overhead is excused, not the sum, which a single slow call could use up.
+        overhead = Overhead._make(map(max, zip(*(each.overhead for each in requests), strict=True)))
         most = REPORT_BYTES + max(each.answer_bytes for each in requests)
-        facts = self._exchange(
-            frame, clock, most, oracle, Overhead(sum(seconds), max(memory), sum(questions))
-        )
+        facts = self._exchange(batch, clock, most, oracle, overhead)
         if facts.ending is not Ending.ANSWERED:
             return []
         frames, replies, log = bytearray(facts.data), list[Facts](), b""
@@ -112,12 +112,8 @@ class Session:
         oracle: Oracle | None,
     ) -> Facts:
         """Load the program and call it, or run it whole with these arguments and this input. The answer is what the tracer saw."""
-        return self._exchange(
-            wire.frame(wire.TRACE, marshal.dumps((request.body, script, most_steps, watches))),
-            clock,
-            TRACE_BYTES,
-            oracle,
-        )
+        opening = wire.frame(wire.TRACE, marshal.dumps((script, most_steps, watches)))
+        return self._exchange(opening + request.frame, clock, TRACE_BYTES, oracle)
 
     def execute(self, command: Command, input_file: str, depth: int, clock: Clock, most: int) -> Facts:
         """Run a whole program. The facts hold the last `most` bytes of its output."""

@@ -1,8 +1,11 @@
 """What an exercise can ask for. Each task is one module, which makes a request and judges the reply."""
 
+from functools import lru_cache
+
 from grader.judge.strategies import WITHOUT_AN_OPTIMUM
 from grader.model.exercise import Case, Exercise
 from grader.puzzle.base import Puzzle
+from grader.sandbox.interface import Request
 from grader.solving import canonical
 from grader.solving.both_ends import both_ends
 from grader.tasks.all_paths import AllPaths
@@ -46,3 +49,9 @@ def case_for(exercise: Exercise, puzzle: Puzzle, most_states: int | None = None)
         budgets=budgets,
         given=next((each.given for each in exercise.cases if not each.hidden), {}),
     )
+
+
+@lru_cache(maxsize=4096)
+def request_for(exercise: Exercise, case: Case) -> Request:
+    """Return what a worker is sent for a case. It is encoded once for all students."""
+    return task_of(exercise).request(exercise, case)

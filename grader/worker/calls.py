@@ -147,9 +147,7 @@ class Worker:
         self._log = array("I")
         return unpacked(request, self._log, self._ask)
 
-    def _trace(
-        self, request: bytes, script: tuple[list[str], str] | None, most_steps: int, watches: list[Any]
-    ) -> None:
+    def _trace(self, script: tuple[list[str], str] | None, most_steps: int, watches: list[Any]) -> None:
         """Trace a call; or, given its arguments and input, a whole program. With `watches`, follow only those."""
 
         def finish(trace: dict[str, Any]) -> None:
@@ -157,7 +155,7 @@ class Worker:
             os._exit(0)  # no exception would get past a solver's own `except`
 
         never_wait()
-        arguments, *_, most_items, depth = self._unpacked(request)
+        arguments, *_, most_items, depth = self._unpacked(self._channel.receive()[1])
         sys.setrecursionlimit(depth)
         given = self._student, most_steps, finish
         tracer = Watcher(*given, watches) if watches else Tracer(*given)
@@ -168,13 +166,14 @@ class Worker:
         # A generator runs only as its answer is read.
         finish(tracer.run(lambda: plain.encode(self._student.function(*arguments), most_items)))
 
-    def _call_again(self, bodies: list[bytes], seconds: float) -> None:
+    def _call_again(self, calls: int, seconds: float) -> None:
         """Make as many of the calls as can begin within that CPU time, and reply to them together."""
-        replies, end = [], process_time() + seconds
-        for body in bodies:
-            replies.append(self._call(body, reload=True))
-            if process_time() > end:
-                break
+        replies, end = list[bytes](), process_time() + seconds
+        for _ in range(calls):
+            # Read one at a time, so that each takes the memory of the last and no new pages.
+            body = self._channel.receive()[1]
+            if not replies or process_time() < end:
+                replies.append(self._call(body, reload=True))
         self._channel.write(wire.frame(wire.ANSWER, b"".join(replies)))
 
     def _call(self, body: bytes, reload: bool) -> bytes:

@@ -32,11 +32,11 @@ class Problem:
         return about[1]
 
     def h(self, state: Any) -> float:
-        """An estimate of the cost still to pay."""
+        """Return an estimate of the cost still to pay."""
         return self._about(state)[2]
 
     def successors(self, state: Any) -> Any:
-        """A list of (next state, action, cost). Each call is recorded as an expansion."""
+        """Return a list of (next state, action, cost). Each call is recorded as an expansion."""
         number, _, _, steps, children = self._about(state)
         entries, self._tested = [*self._tested, 2 * number + 1], {}
         if steps is None:

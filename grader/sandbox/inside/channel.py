@@ -9,17 +9,16 @@ from grader.sandbox.inside import wire
 class Channel:
     def __init__(self, requests: int, replies: int) -> None:
         self.requests, self.replies = requests, replies
+        self._reader = open(requests, "rb", closefd=False)  # noqa: SIM115
 
     def receive(self) -> tuple[bytes, bytes]:
         tag, length = wire.HEADER.unpack(self._read(wire.HEADER.size))
         return tag, self._read(length)
 
     def _read(self, length: int) -> bytes:
-        chunks = []
-        while length:
-            chunks.append(os.read(self.requests, min(length, 1 << 16)) or os._exit(0))
-            length -= len(chunks[-1])
-        return b"".join(chunks)
+        if len(data := self._reader.read(length)) < length:  # the harness has gone
+            os._exit(0)
+        return data
 
     def send(self, tag: bytes, text: str) -> None:
         self.write(wire.frame(tag, text.encode()))

@@ -13,9 +13,9 @@ HEADER = struct.Struct("<cI")
 SETUP = b"S"  # always the first: which files are whose, and what to call
 LOAD = b"L"  # run the top level
 CALL = b"C"  # call the function
-AGAIN = b"A"  # some more calls, each after running the top level again; the ANSWER holds the frames of their replies
+AGAIN = b"A"  # some CALLs follow, each to run the top level again first; the ANSWER holds the frames of their replies
 EXECUTE = b"X"  # become a whole program; what follows on the pipe of replies is its output
-TRACE = b"T"  # in place of LOAD: run one case under the tracer, and answer with the trace
+TRACE = b"T"  # in place of LOAD: run the CALL that follows under the tracer, and answer with the trace
 REPLY = b"R"  # to a QUESTION
 
 # From the worker. The first frame is sent before any student code has run, so it alone is believed. The rest are JSON.
