@@ -94,7 +94,7 @@ def output(command, folder=None):
 
 
 def networkx_cost(grid, start, goal, moves, costs):
-    """Each edge is added once, and the search is the quickest that networkx has for the job."""
+    """Note the least cost by networkx. Each edge is added once, and the search is the quickest that networkx has for the job."""
     floor = {(r, c) for r, row in enumerate(grid) for c, mark in enumerate(row) if mark != "#"}
     graph = networkx.Graph()
     graph.add_edges_from(

@@ -48,7 +48,7 @@ def timed(action):
 
 
 def medians(actions, rounds):
-    """Taken in turns, so that a drift in the machine's speed falls on all alike."""
+    """Time the actions in turns, so that a drift in the machine's speed falls on all alike."""
     times = [{name: timed(action) for name, action in actions.items()} for _ in range(rounds)]
     return {name: statistics.median(each[name] for each in times) for name in actions}
 
@@ -151,7 +151,7 @@ class Bench:
         )
 
     def interfaces(self):
-        """Copies of each exercise's right sample. The peer's floor is its time on one tiny maze."""
+        """Time copies of each exercise's right sample. The peer's floor is its time on one tiny maze."""
         size = self.options.students // 3
         (empty := self.folder / "empty").mkdir()
         workload.write_spec(empty / "exercise.yaml", self.cases[:1])
@@ -185,7 +185,7 @@ class Bench:
         show("verify", medians({name: partial(output, each) for name, each in commands.items()}, 1))
 
     def realistic_class(self):
-        """A looping solver's own time is its limit in each case. The others are timed by running them."""
+        """Time a class in which some solvers loop. A looping solver's own time is its limit in each case. The others are timed by running them."""
         students = workload.write_class(
             self.folder / "realistic", self.options.students, workload.realistic_solver
         )

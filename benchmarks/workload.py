@@ -124,7 +124,7 @@ def solver(number, template=None):
 
 
 def solver_with_habits(number):
-    """A third begin with an ordinary import, or a line of output."""
+    """Return a right solver. A third of them begin with an ordinary import, or a line of output."""
     return solver(number) if number % 3 else f"{HABITS[number // 3 % len(HABITS)]}\n{solver(number)}"
 
 
@@ -133,7 +133,7 @@ def numpy_solver(number):
 
 
 def realistic_solver(number):
-    """A third have bugs, one in twenty loops, and one in fifty eats memory."""
+    """Return a solver. A third of them have bugs, one in twenty loops, and one in fifty eats memory."""
     if number % 20 == 19:
         return f"STUDENT = {number}\n{LOOPER}"
     if number % 50 == 25:
@@ -142,7 +142,7 @@ def realistic_solver(number):
 
 
 def buggy_solver(number, prints=False):
-    """A third have bugs, and those may print a line."""
+    """Return a solver. A third of them have bugs, and those may print a line."""
     if number % 3:
         return solver(number)
     source = solver(number, PARENTS).replace(*BUGS[number // 3 % 4])
@@ -162,7 +162,7 @@ def problem_solver(number):
 
 
 def maze(rows, cols, rng):
-    """A depth-first maze with a tenth of its inner walls knocked through."""
+    """Return a depth-first maze with a tenth of its inner walls knocked through."""
     grid = [["#"] * cols for _ in range(rows)]
     grid[1][1], trail = ".", [(1, 1)]
     while trail:
@@ -189,7 +189,7 @@ def graph_of(grid):
 
 
 def mazes(seed):
-    """From 5×9 to 41×45, each with its answer, which the peers are handed for nothing."""
+    """Return mazes from 5×9 to 41×45, each with its answer, which the peers are handed for nothing."""
     rng, cases = random.Random(seed), []
     for index in range(30):
         rows = 5 + 2 * round(18 * index / 29)
@@ -232,7 +232,7 @@ def write_copies(folder, sample, size):
 
 
 def own_seconds(source, cases):
-    """The CPU time of a solver on each case, once, under the default limits: 1 s and 512 MB."""
+    """Return the CPU time of a solver on each case, once, under the default limits: 1 s and 512 MB."""
     if LOOPER in source:
         return len(cases)
     if GLUTTON in source:

@@ -20,7 +20,7 @@ FAULTS = (Exception, SystemExit, staff_limits.Overrun)  # the ways in which a ca
 
 class StaffCode:
     def __init__(self, name: str, source: bytes, beside: dict[str, bytes] | None = None) -> None:
-        """`beside` are the provided files, which it finds through `__file__`. They go wherever it is run."""
+        """Run the file. `beside` are the provided files, which it finds through `__file__` wherever it is run."""
         self.name, self.source, self.beside = name, source, beside or {}
         self.digest = hashlib.sha256(source).hexdigest()[:16]
         self._module = ModuleType(f"staff_{self.digest}")
@@ -58,7 +58,7 @@ class StaffCode:
             raise self.blamed(error, function) from None
 
     def blamed(self, error: BaseException, function: object = None) -> StaffError:
-        """The line is where the error arose, or else where the function that gave a bad value begins."""
+        """Return the error with its line: where it arose, or else where the function that gave a bad value begins."""
         if isinstance(error, StaffError):
             return error
         lines = [

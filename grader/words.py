@@ -8,7 +8,7 @@ def counted(number: float, noun: str) -> str:
 
 
 def figure(number: float) -> str:
-    """12 rather than 12.0, and no more than six decimals."""
+    """Write a number as 12 rather than 12.0, and with no more than six decimals."""
     return str(number) if isinstance(number, int) else f"{number:.6f}".rstrip("0").rstrip(".")
 
 
@@ -42,7 +42,7 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
-    """What to write in place of an unknown word."""
+    """Say what to write in place of an unknown word."""
     choices = list(choices)
     match = nearest(word, choices)
     return f"did you mean `{match}`?" if match else f"write one of: {', '.join(choices)}"

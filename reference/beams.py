@@ -4,12 +4,12 @@ from reference.problem import NO_PARENT, Path, Problem, State, Watcher, path_to,
 
 
 def beam(problem: Problem, watch: Watcher = unwatched, width: int = 3) -> Path | None:
-    """Breadth-first, with each layer cut to the `width` best estimates. It can miss every path."""
+    """Search breadth-first, with each layer cut to the `width` best estimates. It can miss every path."""
     return _beam(problem, watch, width)[0]
 
 
 def iterative_widening(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """Beams of width 1, 2, 4 and so on, until one finds a path or has had nothing cut."""
+    """Try beams of width 1, 2, 4 and so on, until one finds a path or has had nothing cut."""
     width = 1
     while True:
         path, was_cut = _beam(problem, watch, width)

@@ -8,7 +8,7 @@ from reference.problem import Path, Problem, State, same_cost
 
 
 def all_paths(problem: Problem) -> Iterator[Path]:
-    """Each path that repeats no state and stops at its first goal, by backtracking."""
+    """Yield each path that repeats no state and stops at its first goal, by backtracking."""
     trail: dict[State, float] = {}  # the path so far, in order, with the cost of reaching each state
     choices = [iter([(problem.initial, None, 0.0)])]
     while choices:
@@ -29,7 +29,7 @@ def all_paths(problem: Problem) -> Iterator[Path]:
 
 
 def count_optimal_paths(problem: Problem) -> int:
-    """Uniform-cost search that adds up the ways into each state, so it need not list them.
+    """Count the cheapest paths, by a uniform-cost search that adds up the ways into each state.
 
     Every step must cost something.
     """

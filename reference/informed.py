@@ -13,7 +13,7 @@ def best_first(
     watch: Watcher = unwatched,
     reopens: bool = False,
 ) -> Path | None:
-    """Always expand the state of lowest priority(state, cost so far); the oldest wins a tie.
+    """Expand the state of lowest priority(state, cost so far) each time; the oldest wins a tie.
 
     If it `reopens`, a state that is reached more cheaply after its expansion is expanded again.
     """
@@ -43,22 +43,22 @@ def best_first(
 
 
 def uniform_cost(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """The cheapest path (Dijkstra's algorithm)."""
+    """Find the cheapest path (Dijkstra's algorithm)."""
     return best_first(problem, lambda state, paid: paid, watch)
 
 
 def astar(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """The cheapest path, with less work the better the estimate is."""
+    """Find the cheapest path, with less work the better the estimate is."""
     return best_first(problem, lambda state, paid: paid + problem.h(state), watch, reopens=True)
 
 
 def greedy(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """Some path, often soon: head for whatever looks nearest to a goal."""
+    """Find some path, often soon: head for whatever looks nearest to a goal."""
     return best_first(problem, lambda state, paid: problem.h(state), watch)
 
 
 def costs_from(problem: Problem) -> dict[State, float]:
-    """The least cost of reaching each state: uniform-cost search that never meets a goal."""
+    """Return the least cost of reaching each state: uniform-cost search that never meets a goal."""
     costs: dict[State, float] = {}
 
     def priority(state: State, paid: float) -> float:

@@ -19,10 +19,10 @@ class Problem(Protocol):
     def is_goal(self, state: State) -> bool: ...
 
     def successors(self, state: State) -> Sequence[Step]:
-        """The legal steps from a state. No cost is negative."""
+        """Return the legal steps from a state. No cost is negative."""
 
     def h(self, state: State) -> float:
-        """An estimate of the cost still to pay, which is never too high."""
+        """Estimate the cost still to pay, and never too high."""
 
 
 class Variant:
@@ -40,7 +40,7 @@ class Path(NamedTuple):
 
 
 def unwatched(frontier: object) -> None:
-    """The watcher of a search that nobody is tracing."""
+    """Do nothing, for a search that nobody is tracing."""
 
 
 def same_cost(a: float, b: float) -> bool:

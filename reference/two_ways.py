@@ -9,7 +9,7 @@ from reference.problem import NO_PARENT, Path, State, Watcher, path_to, unwatche
 
 
 def bidirectional(problem: Any, watch: Watcher = unwatched) -> Path | None:
-    """The cheapest path, by uniform-cost search from each end. The problem also has `goal` and `predecessors`."""
+    """Find the cheapest path, by uniform-cost search from each end. The problem also has `goal` and `predecessors`."""
     ends, arrival = (problem.initial, problem.goal), count()
     frontiers: list[list[tuple[float, int, State]]] = [[(0, next(arrival), end)] for end in ends]
     parents = [{end: NO_PARENT} for end in ends]

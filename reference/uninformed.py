@@ -9,7 +9,7 @@ from reference.problem import NO_PARENT, Path, Problem, State, Watcher, path_to,
 
 
 def breadth_first(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """The fewest steps: always expand the state that has waited longest."""
+    """Find the fewest steps: always expand the state that has waited longest."""
     queue: deque[tuple[float, State]] = deque([(0, problem.initial)])
     parents: dict[State, State] = {problem.initial: NO_PARENT}
     while queue:
@@ -25,7 +25,7 @@ def breadth_first(problem: Problem, watch: Watcher = unwatched) -> Path | None:
 
 
 def layers(problem: Problem) -> Iterator[list[State]]:
-    """Every state that can be reached, in a list for each number of steps from the start."""
+    """Yield every state that can be reached, in a list for each number of steps from the start."""
     layer, seen = [problem.initial], {problem.initial}
     while layer:
         yield layer
@@ -35,7 +35,7 @@ def layers(problem: Problem) -> Iterator[list[State]]:
 
 
 def depth_first(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """Some path: always expand the newest state, and try its successors in their order."""
+    """Find some path: always expand the newest state, and try its successors in their order."""
     stack: list[tuple[float, State, State]] = [(0, NO_PARENT, problem.initial)]
     parents: dict[State, State] = {}
     while stack:
@@ -53,7 +53,7 @@ def depth_first(problem: Problem, watch: Watcher = unwatched) -> Path | None:
 
 
 def iterative_deepening(problem: Problem, watch: Watcher = unwatched) -> Path | None:
-    """The fewest steps, by depth-first searches that are each allowed one step more."""
+    """Find the fewest steps, by depth-first searches that are each allowed one step more."""
     reached = 0
     for limit in count():
         stack: list[tuple[int, float, State, State]] = [(0, 0, NO_PARENT, problem.initial)]

@@ -95,7 +95,7 @@ class Holes:
         return Check(False, f"{part.name}: a solver with this bug earns full marks: {bug.name}", entry)
 
     def _advice(self, part: Exercise, bug: Mutant, catches: Callable[[Case, Exercise], bool]) -> Check | None:
-        """For an exercise on searching by cost whose kind of puzzle cannot show a classic bug."""
+        """Suggest another kind of puzzle, if this exercise is on searching by cost and cannot show a classic bug."""
         costs = {
             cost
             for case in part.cases
@@ -117,7 +117,7 @@ class Holes:
         return Check(True, text, is_advice=True)
 
     def _with(self, case: Case, part: Exercise) -> list[Exercise] | None:
-        """The parts, with a case added to all that share this one's list; None if one could not take it."""
+        """Return the parts, with a case added to all that share this one's list; None if one could not take it."""
         names = [each.name for each in part.cases]
 
         def extended(other: Exercise) -> Exercise:
@@ -133,5 +133,5 @@ class Holes:
 
 
 def _pool(similar: SimilarCases) -> list[Case]:
-    """Many small puzzles, and some large ones for the bugs that only cost time."""
+    """Return many small puzzles, and some large ones for the bugs that only cost time."""
     return [*similar.fresh(600, 150), *similar.fresh(120, 4)]

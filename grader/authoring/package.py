@@ -102,7 +102,7 @@ def distributions(assignment: Assignment) -> list[str]:
 
 
 def _pinned(requirement: str) -> str:
-    """These libraries are young, so a package has the very versions that were tested: the least that we allow."""
+    """Pin a young library to the version that was tested, which is the least that we allow."""
     name, least = re.findall(r"^(\w+).*>=([\d.]+)", requirement)[0]
     return f"{name}=={least}; sys_platform == 'linux'"
 

@@ -18,7 +18,7 @@ def declared(sample: Path) -> set[str]:
 
 
 def breach(expected: set[str], graded: Graded) -> str | None:
-    """`pass` means full marks. Otherwise some case must fail, and each that does must fail in a listed way."""
+    """Say how a sample's verdicts differ from those declared. `pass` means full marks; otherwise each failure must be listed."""
     if not expected:
         return "declares no verdict; begin it with a comment such as `# verdict: pass`"
     got = {result.judgement.verdict for result in graded.cases} - {"pass"} or {"pass"}

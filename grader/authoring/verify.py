@@ -20,7 +20,7 @@ from grader.words import counted, figure
 
 
 def verify(assignment: Assignment, policy: Policy) -> Iterator[Check]:
-    """`assignment` holds the exercises of one spec file."""
+    """Yield each check of the exercises of one spec file."""
     yield Check(
         True, f"the reference solves {counted(assignment.case_count, 'case')} and agrees with every `expect`"
     )

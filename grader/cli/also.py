@@ -41,7 +41,7 @@ def refuse_to_overwrite(file: Path, format: str, assignment: Assignment, submiss
 
 
 def write_through(file: Path, data: bytes) -> None:
-    """A pipe, a device or a link stays what it is."""
+    """Write a file, and leave a pipe, a device or a link what it is."""
     if file.exists() and (file.is_symlink() or not file.is_file()):
         with file.open("ab" if _is_stream(file) else "wb") as stream:
             stream.write(data)
@@ -50,5 +50,5 @@ def write_through(file: Path, data: bytes) -> None:
 
 
 def _is_stream(file: Path) -> bool:
-    """/dev/stdout and the like may lead to a file that holds this run's main report."""
+    """Return whether a path is /dev/stdout or the like, which may lead to the file that holds the main report."""
     return file.is_symlink() and file.absolute().parts[1] in ("dev", "proc")

@@ -145,7 +145,7 @@ def parser() -> argparse.ArgumentParser:
         "--algorithm",
         metavar="NAME",
         type=str.lower,
-        help="bfs, dfs, iddfs, widening, beam, random, greedy, ucs or astar",
+        help="bfs, dfs, iddfs, widening, beam, random, greedy, ucs, astar or bidirectional",
     )
     showing.add_argument("--compare", action="store_true", help="cost and expansions of every algorithm")
     showing.add_argument("--all", action="store_true", help="list every solution")

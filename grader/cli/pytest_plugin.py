@@ -69,14 +69,14 @@ class ExercisePlugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """A spec in the working folder is met twice: once there, and once by name."""
+        """Drop repeated tests: a spec in the working folder is collected once there, and once by name."""
         items[:] = {item.case if isinstance(item, CaseItem) else id(item): item for item in items}.values()
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._selected = {item.case for item in session.items if isinstance(item, CaseItem)}
 
     def results(self) -> Results:
-        """All the selected cases are graded together, because a hint weighs them all."""
+        """Grade all the selected cases together, because a hint weighs them all."""
         if self._results is None:
             try:
                 chosen = self.assignment.only(lambda _, case: case in self._selected)

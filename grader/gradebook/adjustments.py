@@ -80,7 +80,7 @@ class Decisions:
         )
 
     def _take(self, name: str, text: str, reason: str, due: str, after_reason: str) -> str | None:
-        """Returns what is wrong with the row, if anything."""
+        """Record a row, or return what is wrong with it."""
         students = (
             {self._exact[name]}
             if name in self._exact
@@ -117,7 +117,7 @@ class Decisions:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each with its line: the cells of `COLUMNS`, and then any cell that is left over after the reason."""
+    """Yield each row with its line: the cells of `COLUMNS`, and then any cell that is left over after the reason."""
     rows = [(line, row) for line, row in enumerate(Sheet.read(path).rows, 1) if any(map(str.strip, row))]
     header: list[str] = [*COLUMNS[:3]]
     for position, (_, row) in enumerate(rows[:10]):

@@ -18,7 +18,7 @@ class Penalty(NamedTuple):
 
 
 def candidates(submission: Submission, due: datetime | None) -> list[Submission]:
-    """The latest attempt on time, if there is one, and all that came after it."""
+    """Return the latest attempt on time, if there is one, and all that came after it."""
     attempts = [_timed(attempt, due) for attempt in submission.attempts or [submission]]
     on_time = [attempt for attempt in attempts if not attempt.late_by]
     named = [*on_time[-1:], *(attempt for attempt in attempts if attempt.late_by)]
@@ -35,7 +35,7 @@ def candidates(submission: Submission, due: datetime | None) -> list[Submission]
 
 
 def counted_attempt(attempts: Sequence[Graded], penalty: Penalty | None) -> Graded:
-    """With a penalty, the one that scores best after it. With none, the one on time, or else the latest."""
+    """Return the attempt that scores best after the penalty. With no penalty, return the one on time, or else the latest."""
     attempts = [_penalised(each, penalty) for each in attempts] if penalty else attempts
     if penalty:
         # One that has no score might have been the best.
@@ -57,7 +57,7 @@ def counted_attempt(attempts: Sequence[Graded], penalty: Penalty | None) -> Grad
 
 
 def _timed(attempt: Submission, due: datetime | None) -> Submission:
-    """A time without a zone is on the course's own clock, as the deadline is taken to be."""
+    """Mark an attempt as late if it is. A time without a zone is on the course's own clock, as the deadline is."""
     if not (due and (time := attempt.submitted)):
         return attempt
     late_by = time - (due.astimezone() if time.tzinfo else due.replace(tzinfo=None))

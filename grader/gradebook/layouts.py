@@ -62,7 +62,7 @@ def layout_of(sheet: Sheet) -> Layout:
 
 
 def _lack(header: list[str], body: list[list[str]]) -> str:
-    """What keeps a sheet from being the gradebook that it most looks like."""
+    """Say what keeps a sheet from being the gradebook that it most looks like."""
     if find(header, "student", "lastname", "sis user id") is not None:
         return f"Canvas's export has a column `{'ID' if find(header, 'id') is None else 'Student'}`, and this has none"
     if find(header, "orgdefinedid") is not None or any("points grade" in title.lower() for title in header):

@@ -24,7 +24,7 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, layout: Layout, students: Sequence[str], titles: Iterable[str]) -> None:
-        """`students` are the names of all the submissions, and `titles` those of the assignment."""
+        """Index the rows. `students` are the names of all the submissions, and `titles` those of the assignment."""
         self._layout = layout
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
         for position, row in enumerate(layout.students):
@@ -164,7 +164,7 @@ def _alone(rows: set[int]) -> Match:
 
 
 def _agree(handed_in: str, listed: str) -> bool:
-    """Whether one name is within the other. Canvas runs a name's words together."""
+    """Return whether one name is within the other. Canvas runs a name's words together."""
     ours, theirs = ([word for word in _words(name) if not word.isdigit()] for name in (handed_in, listed))
     if not ours:
         return not theirs
@@ -185,5 +185,5 @@ def _words(name: str) -> list[str]:
 
 
 def _name_forms(name: str) -> list[str]:
-    """ "Núñez, Ana", "Ana Nunez" and "nunezana" have a form in common."""
+    """Return forms of a name, so that "Núñez, Ana", "Ana Nunez" and "nunezana" have one in common."""
     return [" ".join(sorted(_words(name))), "".join(_words(name))]

@@ -39,7 +39,7 @@ class Journal:
         return self
 
     def __exit__(self, error: object, *_: object) -> None:
-        """After a whole run, drop what it had no use for, once that is most of the file."""
+        """Drop the entries that a whole run did not use, once they are most of the file."""
         self._journal.close()
         if error is None and self._lines > 4 * len(self._used) + 1000:
             lines = [json.dumps([key, self._stored[key]]) for key in self._used if key in self._stored]

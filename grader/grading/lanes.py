@@ -84,7 +84,7 @@ def _hold_interrupts(hold: bool) -> None:
 
 
 def _interrupt(*_: object) -> None:
-    """Unwinds the work in hand, once, so that its worker is stopped and its folder removed."""
+    """Unwind the work in hand, once, so that its worker is stopped and its folder removed."""
     global _interrupted
     was_interrupted, _interrupted = _interrupted, True
     if _working and not was_interrupted:

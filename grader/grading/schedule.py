@@ -51,7 +51,7 @@ class Scheduler:
             self._executor = None
 
     def run(self, items: Iterator[Item], spread: bool) -> None:
-        """Without `spread`, lanes start only for what the items hand back: one quick submission needs none."""
+        """Run the items, and the work that they hand back. Without `spread`, start lanes only for the latter."""
         backlog: deque[Item] = deque()
         finished: SimpleQueue[Future[Any]] = SimpleQueue()
         retried: list[Item] = []

@@ -19,7 +19,7 @@ class _Part(NamedTuple):
 
 
 def scored(exercises: Sequence[Exercise], sheets: Sequence[dict[int, Judgement]]) -> list[CaseResult]:
-    """`sheets` has each exercise's judgements, by the case's index."""
+    """Score each case. `sheets` has each exercise's judgements, by the case's index."""
     by_name = {exercise.name: (exercise, sheet) for exercise, sheet in zip(exercises, sheets, strict=True)}
 
     @cache
@@ -84,6 +84,6 @@ def _on_their_merits(exercise: Exercise, pairs: list[tuple[Case, Judgement]]) ->
 
 
 def _never_solves(pairs: list[tuple[Case, Judgement]]) -> bool:
-    """Whether `return None` would have done as well on the solvable cases that ran."""
+    """Return whether `return None` would have done as well on the solvable cases that ran."""
     ran = [judgement for case, judgement in pairs if case.solution.path and judgement.verdict != "ungraded"]
     return not any(judgement.found_path for judgement in ran) and any(j.verdict != "pass" for j in ran)

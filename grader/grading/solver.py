@@ -211,7 +211,7 @@ class Solver:
         return judge_failure(self._exercise, case, facts, self.program.files, self.skips)
 
     def _excused(self, judgement: Judgement, was_signalled: bool) -> Judgement:
-        """A failure stands only if the machine gave what the exercise's limits promise."""
+        """Return `ungraded` in place of a failure, if the machine gave less than the exercise's limits promise."""
         if judgement.verdict in ("pass", "suboptimal", "illegal"):
             return judgement
         if (

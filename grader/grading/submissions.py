@@ -69,7 +69,7 @@ class Grading:
         return Results(exercises, graded, proofs, seconds=time.monotonic() - start)
 
     def _allowance(self, cases: int, patience_before: float) -> Clock:
-        """Under a deadline, quick cases go first, so that loops in others cannot cost them their time.
+        """Return the next round's clock. Under a deadline, quick cases go first, so that loops cannot cost them their time.
 
         Those that were interrupted start again with more patience, and in the end with all the time that is left.
         """
@@ -109,7 +109,7 @@ class _Record:
         self.proofs: set[Proof] = set()
 
     def items(self, allowed: Clock) -> Iterator[Item]:
-        """What is left to run, once the cache has been asked."""
+        """Yield the jobs for the cases that the cache does not have."""
         for index, (exercise, staged) in enumerate(stage(self.submission, self._grading.assignment)):
             cases = range(len(exercise.cases))
             if isinstance(staged, Unusable):

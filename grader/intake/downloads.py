@@ -52,7 +52,7 @@ def opened(path: Path, assignment: Assignment, plain: bool) -> Download:
 
 
 def _is_one_student(items: list[Item], assignment: Assignment, is_wrapped: bool) -> bool:
-    """Whether these are the files of one submission, and not a class's submissions."""
+    """Return whether these are the files of one submission, and not a class's submissions."""
     own, signs = _own_names(assignment), {exercise.call.definition for exercise in assignment.exercises}
     others = [item for item in items if item.name.lower() not in own]
     if len(others) == len(items) and not is_wrapped:
@@ -123,7 +123,7 @@ def _item(path: Path) -> Item:
 
 
 def _inside(item: Item) -> list[Item]:
-    """What a lone wrapping folder or zip holds."""
+    """Return what a lone wrapping folder or zip holds."""
     try:
         entries = list(item.entries())
         if not item.is_folder:

@@ -49,7 +49,7 @@ def memory_entry(name: str, data: bytes) -> Entry:
 
 
 def folder_entries(folder: Path, enter: Callable[[str], bool] = lambda name: True) -> Iterator[Entry]:
-    """Regular files only: a symbolic link could lead to the spec, or to another student."""
+    """Yield a folder's regular files only: a symbolic link could lead to the spec, or to another student."""
     pending, seen = [(folder, "")], 0
     while pending:
         current, prefix = pending.pop()
@@ -68,7 +68,7 @@ def folder_entries(folder: Path, enter: Callable[[str], bool] = lambda name: Tru
 
 
 def unzipped(archive: Entry) -> list[Entry]:
-    """Everything but links, folders included: see `tidied`."""
+    """List a zip's files and folders, but not its links. See `tidied`."""
     import zipfile
 
     if archive.origin is None and archive.size > MAX_ARCHIVE_BYTES:
@@ -88,7 +88,7 @@ def unzipped(archive: Entry) -> list[Entry]:
 
 
 def tidied(entries: Iterable[Entry]) -> list[Entry]:
-    """Only the files that `folder_entries` would list, and those that climb out, which must be refused."""
+    """Keep only the files that `folder_entries` would list, and those that climb out, which must be refused."""
     paths = [(entry, entry.name.split("/")) for entry in entries]
     environments = {
         tuple(parts[:i])

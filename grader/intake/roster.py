@@ -67,7 +67,7 @@ def _unclaimed(download: Download) -> list[Item]:
 
 
 def _merged(downloads: dict[str, Sequence[Piece]], notes: list[str]) -> list[Piece]:
-    """Attempts with times add up. Otherwise a download holds only a student's latest work, and so one download counts."""
+    """Merge several downloads. Attempts with times add up; without times, a student's latest download counts."""
     timed = {piece.item.name: piece for pieces in downloads.values() for piece in pieces if piece.time}
     untimed: dict[tuple[Person, ...], dict[str, list[Piece]]] = {}
     for path, pieces in downloads.items():
@@ -89,7 +89,7 @@ def _merged(downloads: dict[str, Sequence[Piece]], notes: list[str]) -> list[Pie
 
 
 def _once_each(found: list[tuple[Submission, list[str]]]) -> list[tuple[Submission, list[str]]]:
-    """A later copy of a class's folder holds the same work again."""
+    """Drop repeats of the same work, as in a later copy of a class's folder."""
     uses = Counter(submission.student for submission, _ in found)
     kept = {
         (each.person, uses[each.student] > 1 and _contents([each.entries])): (each, names)
@@ -171,7 +171,7 @@ def _has_code(piece: Piece) -> bool:
 
 
 def _files(pieces: list[Piece], submits: set[str]) -> list[Entry]:
-    """An attempt's files, under the names that the student gave them."""
+    """Return an attempt's files, under the names that the student gave them."""
     files: dict[str, Entry] = {}
     for piece in sorted(pieces, key=lambda piece: piece.order):
         for entry in piece.item.entries():

@@ -17,7 +17,7 @@ COPY_MARK = re.compile(r"( ?\(\d+\)|-\d+)(?=\.\w+$)")  # that a browser adds to 
 def solvers(
     entries: list[Entry], exercise: Exercise, assignment: Assignment, submission: Submission
 ) -> list[Entry]:
-    """The files with the best claim. More than one means that only a person can tell."""
+    """Return the files with the best claim. More than one means that only a person can tell."""
     sources, chosen = unclaimed(entries, exercise, assignment), submission.chosen
     if picked := [entry for entry in sources if entry.name == chosen]:
         return picked
@@ -84,7 +84,7 @@ def names_for(exercise: Exercise) -> list[str]:
 def named_like(
     entries: list[Entry], name: str, exercise: Exercise, assignment: Assignment, is_own: bool
 ) -> list[Entry]:
-    """The files with the best claim to be another of the exercise's files, which is known only by its name."""
+    """Return the files with the best claim to be another of the exercise's files, which is known only by its name."""
     named = [entry for entry in entries if _base(entry.name) == _base(name)]
     named = named or [entry for entry in entries if COPY_MARK.sub("", _base(entry.name)) == _base(name)]
     named = [entry for entry in named if _other_folders(exercise, assignment).isdisjoint(_folders(entry))]
@@ -109,7 +109,7 @@ def unclaimed(entries: list[Entry], exercise: Exercise, assignment: Assignment) 
 
 
 def _outermost(named: list[Entry]) -> list[Entry]:
-    """A file beats copies in folders beneath its own, such as old/solver.py."""
+    """Drop the copies in folders beneath the topmost file's own, such as old/solver.py."""
     top = min(named, key=lambda entry: entry.name.count("/"))
     home = _folders(top)
     return [entry for entry in named if _folders(entry) == home or _folders(entry)[: len(home)] != home]
@@ -122,12 +122,12 @@ def _is_copy(entry: Entry, file: Path) -> bool:
 
 
 def _lines(source: bytes) -> list[bytes]:
-    """The same however an editor has saved it."""
+    """Return a file's lines, which are the same however an editor has saved it."""
     return source.removeprefix(BOM_UTF8).rstrip().splitlines()
 
 
 def _labels(entry: Entry) -> list[str]:
-    """The folders that it lies in, and its own stem: any may be the name of an exercise."""
+    """Return a file's folders and its own stem, any of which may be the name of an exercise."""
     return posixpath.splitext(entry.name)[0].lower().split("/")
 
 

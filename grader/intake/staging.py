@@ -63,7 +63,7 @@ def stage(submission: Submission, assignment: Assignment) -> list[tuple[Exercise
 
 
 def solver_files(submission: Submission, assignment: Assignment) -> dict[str, Path]:
-    """Where on this machine each exercise's solver lies, by the exercise's name."""
+    """Return where on this machine each exercise's solver lies, by the exercise's name."""
     with contextlib.suppress(BadUpload, OSError):
         entries = without_private(list(submission.entries()), assignment, submission.chosen)
         found = {e.name: solvers(entries, e, assignment, submission) for e in assignment.exercises}
@@ -196,7 +196,7 @@ def _absence(entries: list[Entry], exercise: Exercise, assignment: Assignment) -
 
 
 def _read(named: Iterable[tuple[str, Entry]], provided: dict[str, bytes], lenient: bool) -> dict[str, bytes]:
-    """Code first, then the smallest data. Data past the limits stays behind: a video is no reason to fail."""
+    """Read the code, then the smallest data. Data past the limits stays behind: a video is no reason to fail."""
     (submit, solver), *rest = named
     rest.sort(key=lambda pair: (pair[0].startswith("../"), not pair[0].endswith(SOURCES), pair[1].size))
     files = dict(provided)

@@ -11,7 +11,7 @@ from grader.model.submission import Entry, Submission
 
 
 def own_submission(path: Path) -> Submission:
-    """What `check` is given: a folder, a zip, or a file with those beside it."""
+    """Make a submission of what `check` is given: a folder, a zip, or a file with those beside it."""
     must_exist(path)
     path = path.resolve()
     if path.is_dir() or path.suffix.lower() == ".zip":

@@ -64,7 +64,7 @@ class _Report(NamedTuple):
 def judge_failure(
     exercise: Exercise, case: Case | None, facts: Facts, files: Files, skips: tuple[Skip, ...] = ()
 ) -> Judgement:
-    """`case` is None for a failure in the top level."""
+    """Judge a run that gave no answer. `case` is None for a failure in the top level."""
     report = _report(_parsed(facts.data), files, skips)
     if case and (facts.ending is Ending.OVERSIZE or "Unusable" in report.types):
         return malformed(exercise, report.message or "it is far longer than any path")
@@ -107,7 +107,7 @@ def judge_failure(
 def failed_statements(
     exercise: Exercise, facts: Facts, files: Files, skips: tuple[Skip, ...]
 ) -> tuple[Skip, ...]:
-    """The top-level statements that a load shows must be skipped, besides `skips`."""
+    """Return the top-level statements that a load shows must be skipped, besides `skips`."""
     if facts.ending is Ending.ANSWERED:
         failures = [
             (Facts(Ending.RAISED), each)

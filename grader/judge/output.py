@@ -34,7 +34,7 @@ def printed_answer(exercise: Exercise, case: Case, output: str, is_whole: bool) 
 
 
 def _paths(exercise: Exercise, case: Case, output: str) -> tuple[list[list[object]], bool]:
-    """Each line that is in the answer's form, and whether any line is -1."""
+    """Return each line that is in the answer's form, and whether any line is -1."""
     lines = [line.strip() for line in output.splitlines()]
     paths = [path for line in lines if (path := case.puzzle.read_line(line, exercise.answer))]
     if not paths and "-1" not in lines:  # a prompt or a label may have shared the answer's line

@@ -35,14 +35,14 @@ class Walk(NamedTuple):
 
 
 def read_path(puzzle: Puzzle, path: Any, form: str) -> Route:
-    """Where "no solution" is not an answer."""
+    """Read a path that may not be empty. Raise Malformed."""
     if not (route := puzzle.read(path, form)).places:
         raise Malformed("the path is empty")
     return route
 
 
 def walk(puzzle: Puzzle, route: Route, form: str) -> Walk:
-    """Between two states the cheapest step counts, unless the route names another by its action."""
+    """Follow a route while it is legal. Between two states the cheapest step counts, unless the route names its action."""
     (places, actions), place = route, puzzle.place
     state, paid = puzzle.initial, 0.0
     if places[0] != place(state):
@@ -77,7 +77,7 @@ def walk(puzzle: Puzzle, route: Route, form: str) -> Walk:
 
 
 def simple(puzzle: Puzzle, walked: Walk, form: str) -> Walk:
-    """One of "all paths" may neither repeat a state nor go on past a goal."""
+    """Cut a walk short where it repeats a state or goes on past a goal, which `task: all` does not allow."""
     seen = set()
     for step, state in enumerate(walked.states):
         if state in seen:
@@ -112,7 +112,7 @@ def malformed(exercise: Exercise, reason: str) -> Judgement:
 
 
 def walks_in(exercise: Exercise, case: Case, answer: bytes) -> list[Walk]:
-    """Each path in an answer's JSON, as far as it can be read."""
+    """Return each path in an answer's JSON, as far as it can be read."""
     walks = []
     with contextlib.suppress(Malformed, RecursionError):
         value = json.loads(answer or b"null")
@@ -135,13 +135,13 @@ def walks_in(exercise: Exercise, case: Case, answer: bytes) -> list[Walk]:
 
 
 def telling_walk(exercise: Exercise, case: Case, judgement: Judgement) -> Walk | None:
-    """The path in a failure. Of several, the first that is not legal."""
+    """Return the path in a failure. Of several, the first that is not legal."""
     walks = walks_in(exercise, case, judgement.answer)
     return next((each for each in walks if each.fault), walks[-1] if walks else None)
 
 
 def drawing_of(exercise: Exercise, case: Case, judgement: Judgement) -> Drawing:
-    """What a picture of a failure shows: the path as far as it is legal, and the place that is to blame."""
+    """Return what a picture of a failure shows: the path as far as it is legal, and the place that is to blame."""
     walked = telling_walk(exercise, case, judgement) or Walk([], [], 0, None)
     legal = walked.places[: len(walked.states)] or list(judgement.trail)
     bad = walked.places[len(legal) : len(legal) + 1] or judgement.spot
@@ -150,7 +150,7 @@ def drawing_of(exercise: Exercise, case: Case, judgement: Judgement) -> Drawing:
 
 
 def missing_path(exercise: Exercise, case: Case, judgement: Judgement) -> list[Place] | None:
-    """One that an answer to `task: all` lacks."""
+    """Return a path that an answer to `task: all` lacks."""
     given = {tuple(each.places) for each in walks_in(exercise, case, judgement.answer)}
     routes = islice(every_route(case.puzzle, exercise.answer), MOST_ROUTES if given else 0)
     return next((route.places for route, _ in routes if tuple(route.places) not in given), None)

@@ -19,7 +19,7 @@ from reference.problem import State
 def judge_search(
     exercise: Exercise, case: Case, walks: Sequence[Walk], judgement: Judgement, record: Sequence[Visit]
 ) -> Judgement:
-    """`judgement` is that of the answer alone, and `walks` are the paths in it."""
+    """Judge a search from its record. `judgement` is that of the answer alone, and `walks` are the paths in it."""
     width = case.given.get("width", 0)
     if (
         exercise.strategy == "beam"
@@ -72,12 +72,12 @@ def count_expanded(puzzle: Puzzle, record: Sequence[Visit]) -> int:
 
 
 def _less_goals(puzzle: Puzzle, states: set[State]) -> int:
-    """Some solvers ask for successors before they test for the goal, and are no worse for it."""
+    """Count the states that are not goals, since some solvers ask for successors before they test for the goal."""
     return len(states) - sum(map(puzzle.is_goal, states))
 
 
 def _expanded(puzzle: Puzzle, record: Sequence[Visit], on_the_way: set[State] | None) -> set[State]:
-    """The states expanded until the solver had its path and had come upon a goal. It may then walk back freely."""
+    """Return the states expanded until the solver had its path and had come upon a goal. It may then walk back freely."""
     expanded, to_expand, met_a_goal = set(), len(on_the_way or ()), False
     for state, expands in record:
         if met_a_goal and on_the_way is not None and not to_expand:
@@ -90,7 +90,7 @@ def _expanded(puzzle: Puzzle, record: Sequence[Visit], on_the_way: set[State] | 
 
 
 def within_budgets(judgement: Judgement, case: Case, searcher: str) -> Judgement:
-    """Each budget that is met earns an equal share."""
+    """Scale a judgement by the budgets that it meets, each of which earns an equal share."""
     expanded = judgement.expanded or 0
     missed = [budget for budget in case.budgets if expanded > budget]
     if not missed:

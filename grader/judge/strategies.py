@@ -30,7 +30,7 @@ WITHOUT_AN_OPTIMUM = ("dfs", "greedy", "beam")
 def breach(
     strategy: str, puzzle: Puzzle, record: Sequence[Visit], best: float | None = None, width: int = 0
 ) -> Breach | None:
-    """`best` is the optimal cost. Once a goal has been found at it, what else is expanded does not matter."""
+    """Return the first expansion that the strategy could not make before it finds a goal at the `best` cost."""
     if puzzle.is_goal(puzzle.initial):
         return None
     if strategy == "bidirectional":
@@ -83,7 +83,7 @@ class _Batch(NamedTuple):
 
 
 def _depth_first(puzzle: Puzzle, visits: Sequence[Visit], marks_on_push: bool) -> Breach | None:
-    """Each expansion must come from the newest batch of successors that still has a state to offer."""
+    """Check that each expansion comes from the newest batch of successors that still has a state to offer."""
     batches = [_Batch({puzzle.initial}, {puzzle.initial}, [])]
     marked = {puzzle.initial}
     done: dict[State, Collection[State]] = {}  # each expanded state's successors
@@ -112,7 +112,7 @@ def _depth_first(puzzle: Puzzle, visits: Sequence[Visit], marks_on_push: bool) -
 
 
 def _restarts(puzzle: Puzzle, visits: Sequence[Visit]) -> tuple[Breach | None, Breach | None]:
-    """For a search that takes each depth in turn, returns the first expansion that shows it is not iterative
+    """Return, for a search that takes each depth in turn, the first expansion that shows it is not iterative
     deepening; and failing that, the first from which it can be nothing else.
     """
     depths, waiting = {puzzle.initial: 0}, Counter([0])  # how many at each depth are still to be expanded

@@ -15,7 +15,7 @@ def built_in(name: str) -> Kind:
 
 
 def puzzle(kind: str, keys: Keys) -> Puzzle:
-    """Builds a puzzle from a case's keys. It is a `problem`, for trying a solver in a debugger."""
+    """Build a puzzle from a case's keys. It is a `problem`, for trying a solver in a debugger."""
     from grader.kinds.file import FileKind
 
     found = built_in(kind) if kind in BUILT_IN else FileKind(kind, Path(kind).read_bytes())

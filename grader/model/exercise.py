@@ -50,12 +50,12 @@ class Call(NamedTuple):
 
     @property
     def needs(self) -> tuple[str, ...]:
-        """What a puzzle must be able to give, for `Puzzle.unfit`."""
+        """Return what a puzzle must be able to give, for `Puzzle.unfit`."""
         return ("stdin",) if self.is_program and not self.runner else self.arguments
 
     @property
     def definition(self) -> bytes:
-        """How the function begins in a source file."""
+        """Return how the function begins in a source file."""
         return b"main" if self.is_program else f"def {self.function}(".encode()
 
     def __str__(self) -> str:
@@ -98,7 +98,7 @@ class Case:
 
     @property
     def size(self) -> int:
-        """The states that a right solver may meet."""
+        """Return the states that a right solver may meet."""
         return max(self.puzzle.size, self.solution.states)
 
     @property
@@ -163,12 +163,12 @@ class Exercise:
 
     @property
     def counts_steps(self) -> bool:
-        """These strategies promise the fewest steps, whatever those cost."""
+        """Return whether the strategy promises the fewest steps, whatever those cost."""
         return self.strategy in ("bfs", "iddfs")
 
     @property
     def scale(self) -> float:
-        """What one of a case's points is worth."""
+        """Return what one of a case's points is worth."""
         total = sum(case.points for case in self.cases)
         return self.points / total if self.points is not None and total else 1
 
@@ -205,7 +205,7 @@ class Assignment:
         return files
 
     def only(self, wanted: Callable[[Exercise, Case], bool]) -> "Assignment":
-        """Some of the cases, each worth what it was."""
+        """Keep some of the cases, each worth what it was."""
         exercises = []
         for exercise in self.exercises:
             cases = tuple(case for case in exercise.cases if wanted(exercise, case))
@@ -227,7 +227,7 @@ class Assignment:
         return {name: file.read_bytes() for name in names if (file := folder / name).is_file()}
 
     def only_named(self, name: str) -> "Assignment":
-        """A case's name may be given with its part, or its whole exercise, before it."""
+        """Keep the cases of these names. A name may be given with its part, or its whole exercise, before it."""
         chosen = self.only(lambda exercise, case: f"/{exercise.name}/{case.name}".endswith(f"/{name}"))
         if not chosen.exercises:
             names = dict.fromkeys(case.name for exercise in self.exercises for case in exercise.cases)

@@ -76,12 +76,12 @@ class Judgement(NamedTuple):
 
     @property
     def manner(self) -> object:
-        """What was wrong, without where."""
+        """Return what was wrong, without where."""
         return "limit" if self.verdict in ("timeout", "memory") else (self.verdict, self.cause, self.detail)
 
     @property
     def failed_the_case(self) -> bool:
-        """The solver met the puzzle and got it wrong, so there is something to diagnose."""
+        """Return whether the solver met the puzzle and got it wrong, so that there is something to diagnose."""
         return self.verdict not in ("pass", "ungraded") and not self.never_ran
 
 

@@ -148,14 +148,14 @@ class Graded:
 
     @property
     def doubt(self) -> str | None:
-        """Why the instructor should look before any score goes in the gradebook, until they have set one."""
+        """Return why the instructor should look before any score goes in the gradebook, until they have set one."""
         if any(adjustment.replaces for adjustment in self.adjustments):
             return None
         return self.held or self.no_solver
 
     @cached_property
     def stopped(self) -> dict[str, Judgement]:
-        """The exercises and parts in which every case failed alike, with no answer to judge."""
+        """Return the exercises and parts in which every case failed alike, with no answer to judge."""
         found = {}
         for name, group in groupby(self.cases, lambda result: result.exercise.name):
             first, *rest = (result.judgement for result in group)
@@ -167,7 +167,7 @@ class Graded:
 
     @property
     def to_look_at(self) -> list[str]:
-        """What the instructor should know of this student."""
+        """Return what the instructor should know of this student."""
         decided = self.held or self.no_solver or any(each.replaces for each in self.adjustments)
         gaps = [] if decided else [gap for own in self.exercises.values() for gap in own._gaps()]
         given = "There is no score" if self.score is None else f"The score is {figure(self.score)}"
@@ -192,7 +192,7 @@ class Graded:
 
     @property
     def remarks(self) -> list[str]:
-        """What both student and instructor should know, beyond the cases."""
+        """Return what both student and instructor should know, beyond the cases."""
         time = self.submission.submitted
         late = [
             f"Handed in {self.submission.lateness}"
@@ -206,7 +206,7 @@ class Graded:
 
     @cached_property
     def parts(self) -> list[Subtotal]:
-        """One for each exercise or part, before any adjustment."""
+        """Return a subtotal for each exercise or part, before any adjustment."""
         subtotals = []
         for name, group in groupby(self.cases, lambda result: result.exercise.name):
             own = Graded(self.submission, list(group), self.held)
@@ -264,7 +264,7 @@ class Graded:
         return list(dict.fromkeys(found))
 
     def for_student(self) -> "Graded":
-        """With nothing left of a hidden case but its name, verdict and points."""
+        """Return a copy with nothing left of a hidden case but its name, verdict and points."""
         # What went wrong before any case was seen gives none away, and may be all that the student can act on.
         early = [case for case in self.cases if case.judgement.on_import]
         shown = {case.judgement.message for case in early if not case.hidden}
@@ -292,7 +292,7 @@ class Results:
 
     @property
     def class_notes(self) -> list[str]:
-        """A failure that most of the class shares, before any search is judged, is likely the exercise's."""
+        """Return the notes on the class, and any error that most students share, such as a failed import."""
         alike: dict[object, list[tuple[str, Judgement]]] = defaultdict(list)
         for graded in self.submissions:
             for name, judgement in graded.stopped.items():

@@ -44,7 +44,7 @@ class Submission:
 
     @property
     def lateness(self) -> str:
-        """Such as "1 d 5 min late". Part of a minute counts as one."""
+        """Return words such as "1 d 5 min late". Part of a minute counts as one."""
         minutes = math.ceil(self.late_by.total_seconds() / 60) if self.late_by else 0
         amounts = {"d": minutes // 1440, "h": minutes // 60 % 24, "min": minutes % 60}
         return (

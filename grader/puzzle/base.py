@@ -59,7 +59,7 @@ class Puzzle(ABC):
         return 0
 
     def show(self, place: Place) -> str:
-        """A small text picture."""
+        """Draw a place as a small text picture."""
         return written(place)
 
     def why_not(self, state: State, target: Place, form: str) -> Objection:
@@ -67,7 +67,7 @@ class Puzzle(ABC):
         return Objection("no such step", f"goes from {here} to {there}, but no move does that")
 
     def arguments(self) -> dict[str, Callable[[], object]]:
-        """What a `call` may ask for, by name."""
+        """Return what a `call` may ask for, by name."""
         return {"start": lambda: self.initial}
 
     def argument(self, name: str) -> object:
@@ -81,33 +81,33 @@ class Puzzle(ABC):
         return state
 
     def name(self, place: Place, form: str) -> str:
-        """A place as the student would write it."""
+        """Write a place as the student would."""
         return clipped(written(place), 200)
 
     def shortfall(self, state: State, form: str) -> str:
-        """Why a path may not end in this state."""
+        """Say why a path may not end in this state."""
         return f"ends at {self.name(self.place(state), form)}, which is not a goal"
 
     def meaning(self, action: Any) -> Any:
-        """The same for any two ways of writing one action."""
+        """Return a value that is the same for any two ways of writing one action."""
         return action
 
     def aim(self, state: State, action: Any) -> tuple[Place, ...]:
-        """Where an action would lead if it were legal, if that can be told."""
+        """Return where an action would lead if it were legal, if that can be told."""
         return ()
 
     def with_members(self, **members: Callable[[State], Any]) -> "Puzzle":
-        """The same puzzle, with another `successors`, say. Not made by `copy`, which would run a rules file's constructor again."""
+        """Copy the puzzle with another `successors`, say. `copy` would run a rules file's constructor again."""
         other = object.__new__(type(self))
         vars(other).update(vars(self), **members, _indexes={})
         return other
 
     def as_written(self) -> Any:
-        """The object that a rubric is given."""
+        """Return the object that a rubric is given."""
         return self
 
     def read(self, answer: object, form: str) -> Route:
-        """Raises Malformed."""
+        """Read an answer in this form. Raise Malformed."""
         if form == "actions" and isinstance(answer, str):
             is_one_action = self._steps_with(self.initial, _action_of, answer)
             words = answer.replace(",", " ").split() if {" ", ","} & set(answer) else list(answer)
@@ -123,7 +123,7 @@ class Puzzle(ABC):
         return Route([self.place(state) for state in states], items)
 
     def write(self, places: Sequence[Place], form: str) -> list[Any]:
-        """The inverse of `read`. In `actions`, it stops where the places stop being legal."""
+        """Write a path in this form. In `actions`, stop where the places stop being legal."""
         return (
             [cheapest(steps)[1] for steps in self.steps_along(places)] if form == "actions" else list(places)
         )
@@ -148,7 +148,7 @@ class Puzzle(ABC):
         return index.get(wanted, [])
 
     def steps_along(self, places: Sequence[Place]) -> Iterator[list[Step]]:
-        """For each legal move of a path from the start, all the steps that make it."""
+        """Yield, for each legal move of a path from the start, all the steps that make it."""
         state = self.initial
         for _, target in pairwise(places):
             if not (steps := self.steps_to(state, target)):
@@ -157,11 +157,11 @@ class Puzzle(ABC):
             state = steps[0][0]
 
     def as_input(self) -> str:
-        """What a whole program reads."""
+        """Return what a whole program reads."""
         return json.dumps({name: as_lists(value()) for name, value in self.arguments().items()}) + "\n"
 
     def read_line(self, line: str, form: str) -> list[Any] | None:
-        """The answer on a line that a program printed, if the line is in that form."""
+        """Return the answer on a line that a program printed, if the line is in that form."""
         for parse in (json.loads, _literal) if line.startswith("[") else ():
             try:
                 return list(parse(line))
@@ -170,27 +170,27 @@ class Puzzle(ABC):
         return None
 
     def as_case(self, defaults: Keys) -> Keys:
-        """Keys that mean this puzzle when laid over a spec's defaults, or over none."""
+        """Return keys that mean this puzzle when laid over a spec's defaults, or over none."""
         return self.keys
 
     def identity(self) -> str:
-        """The same for any two ways of writing one puzzle."""
+        """Return text that is the same for any two ways of writing one puzzle."""
         return repr(sorted((name, value()) for name, value in self.arguments().items()))
 
     def unfit(self, argument_or_form: str) -> str | None:
-        """Why this puzzle cannot serve a `call` argument or an answer form that its kind has."""
+        """Say why this puzzle cannot serve a `call` argument or an answer form that its kind has."""
         return None
 
     def shortcut(self, bound: Callable[[Problem], Problem], optimal: bool) -> Path | None:
-        """Solves a puzzle that is too large for a plain search. `bound` puts a problem under the limits on work."""
+        """Solve a puzzle that is too large for a plain search. `bound` puts a problem under the limits on work."""
         raise NotImplementedError
 
     def draw(self, drawing: Drawing, room: Room) -> list[Line]:
-        """The puzzle with a path in it, as text."""
+        """Draw the puzzle with a path in it, as text."""
         return pictures.strip([*(drawing.legal or [self.place(self.initial)])], drawing.bad, self.show, room)
 
     def scene(self, places: Iterable[Place]) -> Scene:
-        """The puzzle in SVG, with room for at least these places."""
+        """Draw the puzzle in SVG, with room for at least these places."""
         return pictures.network(self, set(places), lambda place: written(place).replace(" ", ""))
 
 
@@ -221,7 +221,7 @@ def _action_of(puzzle: Puzzle, step: Step) -> Any:
 
 
 def share_an_action(steps: Sequence[Step]) -> bool:
-    """Whether one action leads to two states."""
+    """Return whether one action leads to two states."""
     return len({action for _, action, _ in steps}) < len({step[:2] for step in steps})
 
 
@@ -230,7 +230,7 @@ def cheapest(steps: Iterable[Step]) -> Step:
 
 
 def _literal(line: str) -> Any:
-    """A list as Python prints it."""
+    """Read a list as Python prints it."""
     tree = ast.parse(line.replace("frozenset()", "set()").replace("frozenset({", "({"), mode="eval")
 
     def data(value: Any) -> Any:

@@ -51,25 +51,25 @@ class Variations(ABC):
     """Makes puzzles like some given ones, for counterexamples and for `verify`."""
 
     def __init__(self, puzzles: Sequence[Any], arguments: Sequence[str], recipes: Sequence[Keys]) -> None:
-        """The smallest puzzles come first. `arguments` are those of the call,
+        """Take the exercise's puzzles, the smallest first. `arguments` are those of the call,
         and `recipes` the keys of the entries that have `generate`."""
         self.puzzles, self.arguments, self.recipes = puzzles, set(arguments), recipes
 
     def traits(self, puzzle: Any) -> set[object]:
-        """What a solver must cope with here. A variation may have only traits that some case has."""
+        """Return what a solver must cope with here. A variation may have only traits that some case has."""
         return set()
 
     def bulk(self, puzzle: Any) -> tuple[float, ...]:
-        """Orders puzzles from the simplest. Ties go to the one that the reference solves sooner."""
+        """Return a key that orders puzzles from the simplest. Ties go to the one that the reference solves sooner."""
         return ()
 
     @abstractmethod
     def smaller(self, puzzle: Any, solution: Sequence[Any]) -> Iterable[Keys]:
-        """The boldest cuts first. `solution` is a best path, if there is one."""
+        """Return smaller puzzles, the boldest cuts first. `solution` is a best path, if there is one."""
 
     @abstractmethod
     def fresh(self, dice: Dice, scale: int) -> Keys | None:
-        """A new puzzle, whose size grows with the scale, from 1."""
+        """Draw a new puzzle, whose size grows with the scale, from 1."""
 
 
 class Kind(ABC):
@@ -97,18 +97,18 @@ class Kind(ABC):
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        """The JSON Schema of each of its keys."""
+        """Return the JSON Schema of each of its keys."""
         file = Path(str(sys.modules[type(self).__module__].__file__)).with_name("schema.json")
         properties: dict[str, Any] = json.loads(file.read_bytes())
         return properties
 
     @abstractmethod
     def build(self, keys: Keys, setting: Setting) -> Puzzle:
-        """From keys that fit the schema. Raises BadKeys."""
+        """Build a puzzle from keys that fit the schema. Raise BadKeys."""
 
     @abstractmethod
     def generate(self, keys: Keys, dice: Dice, typed: Sequence[Any] = ()) -> Keys:
-        """Replaces the key `generate` with a drawn puzzle. `typed` are the exercise's other puzzles."""
+        """Replace the key `generate` with a drawn puzzle. `typed` are the exercise's other puzzles."""
 
     @abstractmethod
     def variations(
@@ -116,13 +116,13 @@ class Kind(ABC):
     ) -> Variations: ...
 
     def fitted(self, arguments: tuple[str, ...], puzzles: Sequence[Any]) -> tuple[str, ...]:
-        """The arguments of a default call, changed if these puzzles need it."""
+        """Return the arguments of a default call, changed if these puzzles need it."""
         return arguments
 
     def from_bare_file(self, name: str, text: str, overrides: Keys) -> tuple[Puzzle, str] | None:
-        """A puzzle and its answer form, if this kind has files that make sense with no spec. Raises BadKeys."""
+        """Return a puzzle and its answer form, if this kind has files that make sense with no spec. Raise BadKeys."""
         return None
 
     def disagreements(self, puzzles: dict[str, Any], arguments: Sequence[str], form: str) -> Iterator[str]:
-        """Why no one solver could serve all of these cases, given by name."""
+        """Say why no one solver could serve all of these cases, given by name."""
         return iter(())

@@ -51,7 +51,7 @@ def width_of(lines: list[Line]) -> int:
 
 
 def strip(legal: Sequence[Any], bad: Sequence[Any], show: Callable[[Any], str], room: Room) -> list[Line]:
-    """The last states of a path that fit: in a row if they are pictures, and in a column if they are one line each."""
+    """Draw the last states of a path that fit: in a row if they are pictures, and in a column if they are one line each."""
     last = [(str(number), place, False) for number, place in enumerate(legal)][-room.width :]
     last += [("X", place, True) for place in bad]
     shown = [
@@ -84,7 +84,7 @@ def network(
     apart: Iterable[Any] = (),
     positions: dict[Any, list[float]] | None = None,
 ) -> Scene:
-    """Some of a puzzle's states, in a row for each number of steps from the start. `apart` go in a last row.
+    """Draw some of a puzzle's states, in a row for each number of steps from the start. `apart` go in a last row.
 
     A step with no cost is not one of the puzzle's, and is dashed.
     """

@@ -17,7 +17,7 @@ class Malformed(Exception):
 
 
 def from_json(value: Any, what: str = "it") -> Any:
-    """In an answer, a list stands for a tuple and a set for a frozenset."""
+    """Convert an answer's JSON, in which a list stands for a tuple and a set for a frozenset."""
     if isinstance(value, list):
         return tuple([item if type(item) is int else from_json(item, what) for item in value])
     if not isinstance(value, dict):
@@ -34,7 +34,7 @@ def to_json(value: Any) -> Any:
 
 
 def as_lists(value: Any) -> Any:
-    """As a spec would have it."""
+    """Convert a value to the lists that a spec would have."""
     if isinstance(value, dict):
         return {key: as_lists(item) for key, item in value.items()}
     if isinstance(value, (tuple, list, frozenset, set)):
@@ -45,14 +45,14 @@ def as_lists(value: Any) -> Any:
 
 
 def unnamed(value: Any) -> Any:
-    """An equal value with no named tuple in it, which any process can load."""
+    """Return an equal value with no named tuple in it, which any process can load."""
     if isinstance(value, (tuple, frozenset)):
         return (tuple if isinstance(value, tuple) else frozenset)(map(unnamed, value))
     return value
 
 
 def named_like(value: Any, example: Any) -> Any:
-    """The value with its tuples named as those of the example are, where their shapes agree."""
+    """Return the value with its tuples named as those of the example are, where their shapes agree."""
     if isinstance(value, frozenset) and isinstance(example, frozenset) and example:
         return frozenset(named_like(item, next(iter(example))) for item in value)
     if isinstance(value, tuple) and isinstance(example, tuple) and len(value) == len(example):
@@ -61,7 +61,7 @@ def named_like(value: Any, example: Any) -> Any:
 
 
 def written(value: Any) -> str:
-    """A state or action for a message: like `repr`, but with sets in a fixed order."""
+    """Write a state or action for a message: like `repr`, but with sets in a fixed order."""
     if isinstance(value, frozenset):
         return "{" + ", ".join(map(written, _in_order(value))) + "}"
     if isinstance(value, tuple):
@@ -80,7 +80,7 @@ def _in_order(items: Any) -> list[Any]:
 
 
 def shown(value: object) -> str:
-    """Part of an answer's JSON, for a message."""
+    """Write part of an answer's JSON, for a message."""
     if isinstance(value, dict):
         return f"a {clipped(str(value.get(OTHER, 'dict')), 40)}"
     if isinstance(value, list):
@@ -96,7 +96,7 @@ def sequence(value: object, what: str) -> list[Any]:
 
 
 def collection(value: object, what: str) -> list[Any]:
-    """Like `sequence`, where order does not matter and so a set will do."""
+    """Read an answer as `sequence` does, but accept a set too."""
     return sequence(value.get("items", value) if isinstance(value, dict) and OTHER in value else value, what)
 
 
@@ -107,7 +107,7 @@ def whole_numbers(value: object, lengths: tuple[int, ...], what: str) -> tuple[i
 
 
 def tuples_on(line: str, lengths: tuple[int, ...]) -> list[Any] | None:
-    """The states on a line such as `(0 0) (0, 1)`."""
+    """Return the states on a line such as `(0 0) (0, 1)`."""
     groups = TUPLE.findall(line)
     if re.sub(r"[][,;\s]|->", "", TUPLE.sub("", line)):
         return None

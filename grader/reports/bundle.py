@@ -55,7 +55,7 @@ def _zipped(files: dict[str, str]) -> bytes:
 
 
 def _file_name(student: str, taken: set[str]) -> str:
-    """Safe on any system, and unlike the others even where case and accents are folded."""
+    """Return a file name that is safe on any system, and unlike the others even where case and accents are folded."""
     stem = re.sub(r"[^\w ,()@.-]", "_", unicodedata.normalize("NFC", student)).strip(" .-")[:60] or "student"
     stem = (
         stem.encode(sys.getfilesystemencoding(), "replace")

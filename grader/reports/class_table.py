@@ -54,7 +54,7 @@ def _failures(cases: Iterable[CaseResult]) -> str:
 
 
 def _fitted(rows: list[list[str]], headers: list[str], style: str) -> str:
-    """In a terminal the last column, commonest failures first, gives way to the names."""
+    """Format a table. In a terminal, shorten the last column to make room for the names."""
     if style == "simple":
         widths = [
             max(len(headers[i]) + 2, *(len(row[i]) for row in rows)) + 2 for i in range(len(headers) - 1)

@@ -71,12 +71,12 @@ def _case(result: CaseResult) -> dict[str, Any]:
 
 
 def label(result: CaseResult, results: Results) -> str:
-    """A case's name, with its exercise's where there are several."""
+    """Return a case's name, with its exercise's where there are several."""
     return f"{result.exercise.name}/{result.name}" if len(results.exercises) > 1 else result.name
 
 
 def subtotals(graded: Graded) -> list[Subtotal]:
-    """None where there is only one, which is the score itself."""
+    """Return the parts' subtotals, or none if there is only one part."""
     return graded.parts if graded.parts[1:] else []
 
 
@@ -85,7 +85,7 @@ def withholdings(graded: Graded) -> list[str]:
 
 
 def scores_csv(results: Results) -> str:
-    """A row a student, with a column of points for each case, and then for each part if there are several."""
+    """Write a row a student, with a column of points for each case, and then for each part if there are several."""
     labels = [label(result, results) for graded in results.submissions[:1] for result in graded.cases]
     labels += [part.exercise for graded in results.submissions[:1] for part in subtotals(graded)]
     rows: list[list[object]] = [["student", "score", "max_score", "late", "notes", *labels]]
@@ -102,7 +102,7 @@ def scores_csv(results: Results) -> str:
 
 
 def cases_csv(results: Results) -> str:
-    """A row a case."""
+    """Write a row for each case."""
     cases = [
         {"student": graded.student, "part_score": part.score, "part_max_score": part.max_score}
         | _case(result)

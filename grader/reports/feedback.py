@@ -43,7 +43,7 @@ class View(NamedTuple):
 
 
 def summary(results: Results) -> str:
-    """For a platform that shows each case by itself."""
+    """Summarise the results, for a platform that shows each case by itself."""
     (graded,) = results.submissions
     remarks = map(one_line, graded.remarks)
     return "\n".join(
@@ -214,7 +214,7 @@ def score_line(results: Results) -> str:
 
 
 def account(result: CaseResult) -> str:
-    """All that is known of one case, for a report that has a place for each."""
+    """Tell all that is known of one case, for a report that has a place for each."""
     verdict = result.judgement.verdict
     heading = "no points" if verdict == "pass" else verdict
     lines = detail(result, heading, View()) or [verdict + " (a hidden case)" * (result.case is None)]
@@ -227,7 +227,7 @@ def counterexample_lines(graded: Graded) -> list[str]:
 
 
 def detail(result: CaseResult, name: str, view: View) -> list[str]:
-    """What went wrong in one case: in words, as a picture, and in the student's own code."""
+    """Tell what went wrong in one case: in words, as a picture, and in the student's own code."""
     judgement = result.judgement
     if not judgement.message:
         return []

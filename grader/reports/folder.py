@@ -59,12 +59,12 @@ class OutFolder:
         replace_file(self.path / OWN_FOLDER / f"{name}.json", json.dumps(record).encode())
 
     def earlier(self) -> list[dict[str, Any]]:
-        """The submissions in the results that are there. If those are not ours, `write` will say so."""
+        """Return the submissions in the results that are there. If those are not ours, `write` will say so."""
         is_ours = self._present("results.json") in self._written.get("results.json", ())
         return list(json.loads((self.path / "results.json").read_bytes())["submissions"]) if is_ours else []
 
     def refuse_to_drop(self, submissions: Sequence[Submission]) -> None:
-        """A student's name grows when a namesake arrives, so one who has an id is known by that."""
+        """Raise if this run would drop a student. One who has an id is known by that, since a namesake changes their name."""
         people = {(each.person.name, each.person.id or None) for each in submissions if each.person}
         ids, names = (
             {id for _, id in people if id},
@@ -87,7 +87,7 @@ class OutFolder:
             )
 
     def write(self, files: dict[str, bytes]) -> set[str]:
-        """Returns the names of our own older files that were removed."""
+        """Write the files, and return the names of our own older files that were removed."""
         new = {name: _digest(data) for name, data in files.items()}
         present = {name: self._present(name) for name in new.keys() | self._written.keys()}
         ours = {

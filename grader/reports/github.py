@@ -17,7 +17,7 @@ IN_PROPERTY = IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def annotations(results: Results, solvers: dict[str, Path], workspace: Path) -> Iterator[str]:
-    """`solvers` says where each exercise's file lies, by the exercise's name."""
+    """Yield an annotation for each failure. `solvers` says where each exercise's file lies, by the exercise's name."""
     (graded,) = results.submissions
     failures = distinct_failures(graded) or [result for result in graded.cases if not result.full_marks]
     for result in sorted(failures, key=lambda each: not each.hint)[:MOST_ANNOTATIONS]:

@@ -10,7 +10,7 @@ COLOURS = {"wall": "2", "path": "36", "end": "1;32", "bad": "1;31"}
 
 
 def picture(result: CaseResult, room: Room) -> list[Line]:
-    """The student's path up to its first bad step, and a right one beside it if there is room."""
+    """Draw the student's path up to its first bad step, and a right one beside it if there is room."""
     if result.case is None:
         return []
     puzzle, solution, judgement = result.case.puzzle, result.case.solution, result.judgement

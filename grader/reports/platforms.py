@@ -25,7 +25,7 @@ CLASSROOM50_VARIABLES = {
 
 
 def junit(results: Results) -> str:
-    """GitLab drops a repeated name and ignores properties, so names are unique and failures are text."""
+    """Write JUnit XML. GitLab drops a repeated name and ignores properties, so names are unique and failures are text."""
     root = ElementTree.Element("testsuites")
     for graded in results.submissions:
         owner = f"{graded.student}/" * (len(results.submissions) > 1)
@@ -84,7 +84,7 @@ def gradescope(results: Results) -> str:
 
 
 def gradescope_fault() -> str:
-    """Gradescope wants a score on every test or on the whole, so this is nothing out of nothing."""
+    """Report our own failure as nothing out of nothing, since Gradescope wants a score on every test or on the whole."""
     text = (
         "The grader itself failed. This is not your fault, and not your score. Please tell the course staff."
     )
@@ -93,7 +93,7 @@ def gradescope_fault() -> str:
 
 
 def classroom50(results: Results) -> str:
-    """Its scores are whole numbers, so they are in hundredths of a point."""
+    """Write Classroom 50's result. Its scores are whole numbers, so they are in hundredths of a point."""
     graded = _only(results)
     if graded.score is None:
         raise GraderError(
@@ -125,7 +125,7 @@ def classroom50(results: Results) -> str:
 
 
 def _hundredths(values: list[float]) -> list[int]:
-    """Rounded so that they add up to the rounded total."""
+    """Round points to hundredths that add up to the rounded total."""
     totals = [round(100 * total) for total in accumulate(values, initial=0.0)]
     return [after - before for before, after in pairwise(totals)]
 

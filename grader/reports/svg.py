@@ -11,7 +11,7 @@ TEXT = 'font-family="sans-serif" text-anchor="middle" dominant-baseline="central
 
 
 def svg(puzzle: Puzzle, search: Run) -> str:
-    """Expanded states shade from yellow, the first, to blue, the last. The path is a red line."""
+    """Draw the path as a red line, and the expanded states from yellow, the first, to blue, the last."""
     order = list(dict.fromkeys(map(puzzle.place, search.order)))
     path = [puzzle.place(state) for state in search.path.states] if search.path else []
     scene = puzzle.scene([*islice(order, MOST_DRAWN), *path, puzzle.place(puzzle.initial)])

@@ -22,7 +22,7 @@ def one_line(text: str) -> str:
 
 
 def inert_in_actions(text: str) -> str:
-    """GitHub's runner obeys a line that begins with `::`, and `##[` anywhere."""
+    """Break up what GitHub's runner would obey: a line that begins with `::`, and `##[` anywhere."""
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return text
     return re.sub(r"(?m)^(\s*)::", r"\1: :", text).replace("##[", "## [")
@@ -33,7 +33,7 @@ def markdown(text: str) -> str:
 
 
 def fenced(lines: Sequence[str]) -> str:
-    """A Markdown code block that nothing in it can close."""
+    """Return a Markdown code block that nothing in it can close."""
     text = "\n".join(lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}\n{text}\n{fence}"
@@ -55,7 +55,7 @@ def table(
 
 
 def spreadsheet_cell(value: object) -> str:
-    """A spreadsheet runs a cell that begins with one of these signs, unless an apostrophe comes first."""
+    """Write a cell as text. A spreadsheet runs one that begins with these signs, unless an apostrophe comes first."""
     if value is None:
         return ""
     if isinstance(value, (int, float)):

@@ -63,7 +63,7 @@ class Sandbox:
         tools: tuple[str, ...] = (),
         python: Interpreter = OWN,
     ) -> None:
-        """`tools` are the files of a compiler."""
+        """Start the sandbox and probe it. `tools` are the files of a compiler."""
         self._base = os.path.realpath(tempfile.mkdtemp(prefix="pathgrader-"))
         self._numbers = count()
         settings = {"base": self._base, "packages": packages, "tools": tools} | policy._asdict()
@@ -89,7 +89,7 @@ class Sandbox:
 
     @contextlib.contextmanager
     def session(self, program: Program, depth: int, seconds: float) -> Iterator[Session]:
-        """A new process, in a new copy of the program's files, with room for this much recursion and CPU time."""
+        """Start a new process, in a new copy of the program's files, with room for this much recursion and CPU time."""
         folder = os.path.join(self._base, f"work-{next(self._numbers)}")
         self._home = os.path.join(folder, program.home)
         if not program.is_a_tool:
@@ -140,7 +140,7 @@ class Sandbox:
         return found
 
     def shortage(self, lacking: list[str]) -> str | None:
-        """What this machine lacks of the exercise's limits. `lacking` lists options of `ulimit`."""
+        """Say what this machine lacks of the exercise's limits. `lacking` lists options of `ulimit`."""
         if lacking:
             return f"`ulimit {lacking[0]}` is below the exercise's limits; raise it"
         if shutil.disk_usage(self._base).free < DISK_LIMIT:
@@ -162,7 +162,7 @@ class Sandboxes:
         self._seconds_starting = 0.0
 
     def clock(self) -> float:
-        """It stands still while a sandbox starts."""
+        """Return the time, leaving out that spent on starting sandboxes."""
         return time.monotonic() - self._seconds_starting
 
     def get(self, packages: tuple[str, ...], tools: tuple[str, ...], release: str | None) -> Sandbox:

@@ -18,7 +18,7 @@ _spares: list[tuple[Any, Any]] = []
 
 
 def start_early() -> None:
-    """A server takes as long to start as a spec does to load, so let it do that meanwhile. Unused, it ends with us."""
+    """Start a server while the spec loads, which takes as long. If it is never used, it ends with us."""
     _spares.append(_start(OWN))
 
 

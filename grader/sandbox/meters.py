@@ -25,7 +25,7 @@ class Meter(Protocol):
     def exiting(self) -> bool: ...
 
     def runnable(self) -> bool:
-        """Whether it wants the CPU, as opposed to being asleep."""
+        """Return whether it wants the CPU, as opposed to being asleep."""
 
 
 class ProcMeter:
@@ -73,7 +73,7 @@ class ProcGroupMeter(ProcMeter):
         self._group = pid
 
     def _members(self) -> list[list[bytes]]:
-        """The fields of each one's `stat`, from its state on."""
+        """Return the fields of each one's `stat`, from its state on."""
         members = []
         for pid in filter(str.isdigit, os.listdir("/proc")):
             with contextlib.suppress(OSError):
@@ -130,7 +130,7 @@ class PortableMeter:
         return True
 
     def runnable(self) -> bool:
-        """These systems call a sleeping process "running", so ask whether a core was free for it."""
+        """Return whether no core was free for it, since these systems call a sleeping process "running"."""
         before, self._idle = self._idle, self._machine().idle
         return self._idle == before
 
@@ -142,7 +142,7 @@ def meter_for(pid: int, with_children: bool) -> Meter:
 
 
 def folder_bytes(folder: str, enough: int) -> int:
-    """The room that a folder takes, counted until it passes `enough`."""
+    """Return the room that a folder takes, counted until it passes `enough`."""
     total, pending = 0, [folder]
     while pending and total <= enough:
         with contextlib.suppress(OSError), os.scandir(pending.pop()) as entries:

@@ -35,11 +35,11 @@ class Process(ABC):
 
     @abstractmethod
     def send(self, data: bytes) -> None:
-        """Never blocks, whether or not the worker reads."""
+        """Send data without blocking, whether or not the worker reads."""
 
     @abstractmethod
     def receive(self, seconds: float) -> bytes | None:
-        """Some bytes of replies; none at all once the pipe is closed; None if nothing came."""
+        """Return some bytes of replies; empty bytes once the pipe is closed; or None if nothing came."""
 
     @abstractmethod
     def stop(self) -> int:

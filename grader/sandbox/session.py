@@ -130,7 +130,7 @@ class Session:
         return facts
 
     def printed(self) -> str:
-        """What was printed during the last call."""
+        """Return what was printed during the last call."""
         return self._process.prints.text() if self.is_idle and self._process.keeps_order else self.stop()
 
     def stop(self) -> str:

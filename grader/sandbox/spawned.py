@@ -26,7 +26,7 @@ class Spawner:
         return process
 
     def close(self) -> None:
-        """Nothing outlasts a worker."""
+        """Do nothing, since nothing outlasts a worker."""
 
 
 class SpawnedProcess(Process):

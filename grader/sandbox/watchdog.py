@@ -47,7 +47,7 @@ class Watchdog:
         self._last_tick += waited
 
     def seconds_spent(self) -> float:
-        """On this request, at work or asleep, by the last reading."""
+        """Return the time spent on this request, at work or asleep, by the last reading."""
         return self.cpu - self._cpu_start + self._asleep
 
     def while_waiting(self) -> Ending | None:

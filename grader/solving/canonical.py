@@ -39,7 +39,7 @@ class Solution(NamedTuple):
 
 
 def solve(puzzle: Puzzle, optimal: bool = True, most_states: int | None = None) -> Solution:
-    """Without `optimal`, any path will do for a large puzzle."""
+    """Solve a puzzle. Without `optimal`, any path will do for a large puzzle."""
     bound = partial(Bounded, most_states=most_states)
     has_shortcut = type(puzzle).shortcut is not Puzzle.shortcut
     is_written_out = (
@@ -116,7 +116,7 @@ def fewest_states(puzzle: Puzzle, most_states: int | None = None) -> int:
 
 
 def expansions(problem: Problem, strategy: str | None) -> int:
-    """How many states a strategy expands with the least lucky tie-breaking, so that no right solver needs more."""
+    """Count how many states a strategy expands with the least lucky tie-breaking, so that no right solver needs more."""
     bounded = Bounded(problem)
     estimate = problem.h if strategy in (None, "astar") else lambda _: 0
 
@@ -170,7 +170,7 @@ def resolved_budgets(given: Sequence[int | str], base: int) -> tuple[int, ...]:
 def every_route(
     puzzle: Puzzle, form: str, spend: Callable[[int], object] = bool, most_states: int | None = None
 ) -> Iterator[tuple[Route, float]]:
-    """Each path that repeats no state, with its cost. In `actions`, parallel steps make different paths."""
+    """Yield each path that repeats no state, with its cost. In `actions`, parallel steps make different paths."""
     bounded = Bounded(puzzle, most_states, MAX_LISTING_MOVES)
     listed = 0
     with contextlib.suppress(OutOfReach):
@@ -215,7 +215,7 @@ def _distinct(problem: Problem, key: Callable[[Step], object]) -> Problem:
 
 
 def _cheapest_by(steps: Sequence[Step], key: Callable[[Step], object]) -> Sequence[Step]:
-    """Of steps that an answer could not tell apart, the cheapest counts."""
+    """Keep the cheapest of any steps that an answer could not tell apart."""
     alike: dict[object, list[Step]] = {}
     for step in steps:
         alike.setdefault(key(step), []).append(step)
@@ -223,7 +223,7 @@ def _cheapest_by(steps: Sequence[Step], key: Callable[[Step], object]) -> Sequen
 
 
 def disagreements(puzzle: Puzzle, solution: Solution, form: str, expect: Any) -> Iterator[str]:
-    """Where the reference differs from what the instructor wrote under `expect`."""
+    """Say where the reference differs from what the instructor wrote under `expect`."""
     cost = solution.cost
     if expect == "unsolvable":
         if cost is not None:

@@ -69,7 +69,7 @@ class CaseReader:
         self._solutions: dict[object, Solution] = {}
 
     def read(self, exercise: Scope, purpose: Purpose) -> tuple[tuple[Case, ...], Call]:
-        """The cases, and the call: a default one may be fitted to them."""
+        """Return the cases, and the call: a default one may be fitted to them."""
         kind, task, call, form = purpose
         entries = self._entries(exercise, kind)
         made: dict[str, list[Case]] = {name: [] for name in entries}
@@ -114,7 +114,7 @@ class CaseReader:
             self.document.mistakes.append(self._staff_files.mistake(error))
 
     def _entries(self, exercise: Scope, kind: Kind) -> dict[str, Scope]:
-        """By name, each entry of `cases` that fits the schema, laid over the defaults."""
+        """Return, by name, each entry of `cases` that fits the schema, laid over the defaults."""
         entries = exercise.raw("cases")
         if entries is None and exercise.sound("cases"):
             self.document.complain(

@@ -61,7 +61,7 @@ class Document:
             raise self._unreadable(error) from None
 
     def node(self, where: Where) -> Node:
-        """The node at a path, or the last one on the way to it."""
+        """Return the node at a path, or the last one on the way to it."""
         node = self.root
         for key in where:
             try:

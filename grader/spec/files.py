@@ -9,7 +9,7 @@ MAX_FILE_BYTES = 20_000_000
 
 
 def read_text(source: Path | BinaryIO) -> str:
-    """Raises OSError with a reason fit to show."""
+    """Read a file as text. Raise OSError with a reason fit to show."""
     with source.open("rb") if isinstance(source, Path) else source as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:

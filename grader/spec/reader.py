@@ -113,7 +113,7 @@ class SpecReader:
                 yield Mistake(self.document.file, self.document.node(where).line, problem)
 
     def _kinds(self) -> tuple[Kind, dict[str, Kind]]:
-        """The file's, and those of the parts that have their own. They decide which schema applies."""
+        """Return the file's kind, and those of the parts that have their own. They decide which schema applies."""
         keys = self.document.root.value
         if not isinstance(keys, dict):
             raise self._no_kind()

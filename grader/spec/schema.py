@@ -16,7 +16,7 @@ NAME = {"type": "string", "minLength": 1, "description": "In results. By default
 
 
 def schema_for(kind: Kind, part_kinds: dict[str, Kind] | None = None) -> Schema:
-    """`part_kinds` are those of a document's parts that have their own. Without it, such parts go unchecked."""
+    """Return a kind's schema. Parts that have their own kind go unchecked, unless `part_kinds` gives those."""
     part = _mapping(_exercise_keys(kind))
     parts = {
         "type": "object",
@@ -39,7 +39,7 @@ def schema_for(kind: Kind, part_kinds: dict[str, Kind] | None = None) -> Schema:
 
 
 def case_keys() -> Schema:
-    """Those that every case may have, whatever its kind."""
+    """Return the keys that every case may have, whatever its kind."""
     keys: Schema = _common()["case"] | _common()["both"]
     return keys
 

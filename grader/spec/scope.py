@@ -32,7 +32,7 @@ class Scope:
         return Scope(layers or [(self.where, {})], self._spoilt, merged)
 
     def sound(self, key: str) -> bool:
-        """Whether the schema found nothing wrong at, in or around this key."""
+        """Return whether the schema found nothing wrong at, in or around this key."""
         paths = [(*at, key) for at, _ in self._layers]
         return not any(bad[: len(path)] == path or bad == path[:-1] for bad in self._spoilt for path in paths)
 
@@ -50,7 +50,7 @@ class Scope:
         return next((keys[key] for _, keys in reversed(self._layers) if key in keys), None)
 
     def locate(self, path: Where) -> Where:
-        """Where in the document a path within these keys was written."""
+        """Return where in the document a path within these keys was written."""
         if not path:
             return self.where
         key, *rest = path

@@ -25,7 +25,7 @@ class StaffFiles:
         self._rubrics: dict[str, Rubric] = {}
 
     def kind(self, where: Where) -> Kind:
-        """The kind named at this place in the document. Raises SpecError."""
+        """Return the kind named at this place in the document. Raise SpecError."""
         text = self._document.node(where).value
         if isinstance(text, str) and text.lower() in kinds.BUILT_IN:
             return kinds.built_in(text.lower())
@@ -50,7 +50,7 @@ class StaffFiles:
         return self._kinds[text]
 
     def task(self, text: str, where: Where) -> Task:
-        """The task of this name, or the rubric in this file. Raises SpecError."""
+        """Return the task of this name, or the rubric in this file. Raise SpecError."""
         if text.lower() in TASKS:
             return TASKS[text.lower()]
         if not text.lower().endswith(".py"):

@@ -29,7 +29,7 @@ BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "more
 
 
 def validated(document: Document, schema: Schema) -> tuple[Any, set[Where]]:
-    """The document's data, and the paths in it that are not to be trusted."""
+    """Return the document's data, and the paths in it that are not to be trusted."""
     data = _typed(document.root, schema)
     spoilt: set[Where] = set()
     for error in _breaches(data, schema):
@@ -50,7 +50,7 @@ def validated(document: Document, schema: Schema) -> tuple[Any, set[Where]]:
 
 
 def _breaches(data: Any, schema: Schema) -> list["ValidationError"]:
-    """Importing jsonschema takes as long as a self-check, so what has passed once is not checked again."""
+    """Validate data, unless it has passed before: importing jsonschema takes as long as a self-check."""
     if marks.is_marked("valid", both := ascii((data, schema)).encode()):
         return []
     from jsonschema import Draft7Validator
@@ -90,7 +90,7 @@ def _typed(node: Node, schema: Schema, is_data: bool = False) -> Any:
 
 
 def as_typed(text: str) -> Any:
-    """Where no schema says what a scalar is. `007` stays text, since a number would lose its zeros."""
+    """Type a scalar that no schema describes. `007` stays text, since a number would lose its zeros."""
     if NUMBER.fullmatch(text) and "_" not in text and not re.match(r"[-+]?0\d", text):
         number = int(text) if text.lstrip("+-").isdigit() else float(text)
         return text if abs(number) == math.inf else number
@@ -151,7 +151,7 @@ def _advice(error: "ValidationError", where: Where, root: Schema) -> str:
 
 
 def _examples(schema: Schema, where: Where) -> list[str]:
-    """Those of the innermost schema along a path that has any."""
+    """Return the examples of the innermost schema along a path that has any."""
     examples: list[str] = []
     for key in where:
         if "items" in schema:

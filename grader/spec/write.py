@@ -116,7 +116,7 @@ def _less(keys: Keys, shared: Keys) -> Keys:
 
 
 def case_entry(case: Case, defaults: Keys) -> Keys:
-    """An entry for `cases` that means this puzzle, whether or not it lies over the given defaults."""
+    """Return an entry for `cases` that means this puzzle, whether or not it lies over the given defaults."""
     entry = {"name": case.name} | case.puzzle.as_case(defaults)
     if case.expected:
         (value,) = case.expected

@@ -35,7 +35,7 @@ def task_of(exercise: Exercise) -> Task:
 
 
 def case_for(exercise: Exercise, puzzle: Puzzle, most_states: int | None = None) -> Case:
-    """A puzzle of our own making, as the exercise would grade it."""
+    """Make a case of a puzzle of our own, as the exercise would grade it."""
     if exercise.strategy == "bidirectional":
         both_ends(puzzle)  # which refuses one with several goals
     solution = task_of(exercise).solve(puzzle, exercise.answer, most_states=most_states)

@@ -42,11 +42,11 @@ class Task(ABC):
         return kind.default_call
 
     def wanted(self, form: Form) -> str:
-        """What to return, in words."""
+        """Say what the solver must return."""
         return form.description
 
     def clashes(self, call: Call) -> Iterator[str]:
-        """Why this task cannot be done through that call."""
+        """Say why this task cannot be done through that call."""
         if "state" in call.arguments:
             yield "`task: heuristic` and the argument `state` go together, without `problem`: `h(state, goal)`"
 
@@ -55,7 +55,7 @@ class Task(ABC):
         return None
 
     def needs(self) -> tuple[str, ...]:
-        """What a puzzle must be able to give, for `Puzzle.unfit`."""
+        """Return what a puzzle must be able to give, for `Puzzle.unfit`."""
         return ()
 
     @abstractmethod
@@ -80,7 +80,7 @@ class Task(ABC):
     def judge(
         self, exercise: Exercise, case: Case, data: bytes, record: Sequence[Visit] | None = None
     ) -> Judgement:
-        """`data` is the answer's JSON, and `record` what the solver asked of its `problem`, if it had one."""
+        """Judge an answer's JSON, with the `record` of what the solver asked of its `problem`, if it had one."""
         judgement = once((exercise, case), data, partial(_judged, self, exercise, case, data))
         if record is None:
             return judgement
@@ -89,7 +89,7 @@ class Task(ABC):
 
     @abstractmethod
     def judge_answer(self, exercise: Exercise, case: Case, answer: Any) -> Judgement:
-        """May raise Malformed."""
+        """Judge a parsed answer. Raise Malformed."""
 
 
 class WholeSpace(Task):
@@ -150,5 +150,5 @@ def answer_bytes(case: Case) -> int:
 
 
 def recursion_depth(case: Case) -> int:
-    """How deep a solver may recurse: a power of two, so that cases of like size can share a process."""
+    """Return how deep a solver may recurse: a power of two, so that cases of like size can share a process."""
     return min(MAX_DEPTH, max(MIN_DEPTH, 1 << (FRAMES_A_STATE * case.size).bit_length()))

@@ -15,7 +15,7 @@ def first(cases: Iterable[Case], fails: Callable[[Case], bool], deadline: float)
 def shrinking(
     similar: SimilarCases, case: Case, fails: Callable[[Case], bool], deadline: float
 ) -> list[Case]:
-    """The case, and ever smaller ones that fail too."""
+    """Return the case, and ever smaller ones that fail too."""
     cases = [case]
     while smaller := first(similar.smaller(cases[-1]), fails, deadline):
         cases.append(smaller)

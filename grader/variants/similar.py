@@ -25,7 +25,7 @@ class SimilarCases:
     def __init__(
         self, exercise: Exercise, secrets: Iterable[Case] | None = None, deadline: float = math.inf
     ) -> None:
-        """For a student, `secrets` are the assignment's hidden cases. Nothing made equals one, or takes a trait from one."""
+        """Learn what the cases promise. Nothing made will equal one of the `secrets`, or take a trait from one."""
         self._exercise, self._deadline = exercise, deadline
         self._cases = [case for case in exercise.cases if secrets is None or not case.hidden]
         self._cases.sort(key=lambda case: case.size)

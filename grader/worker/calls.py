@@ -121,7 +121,7 @@ class Worker:
         return program.run_script(self._student)
 
     def _load(self) -> object:
-        """Returns the top-level statements that failed."""
+        """Run the top level, and return the statements that failed."""
         try:
             self._student.load()
         except BaseException:
@@ -213,7 +213,7 @@ class Worker:
                 stream.flush()  # type: ignore[union-attr]
 
     def report_position(self, signal_number: int, frame: FrameType | None) -> None:
-        """Asked just before a kill, so that a timeout can say where the code was."""
+        """Send where the code is, and exit. The harness asks this just before it kills a worker that is over a limit."""
         with contextlib.suppress(BaseException):
             self._flush()
             trail = blame.sites(walk_stack(sys._current_frames()[self._thread]), self._student)[::-1]

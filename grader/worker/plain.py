@@ -51,7 +51,7 @@ def encode(value: object, most_items: int = 0) -> str:
 
 
 def tagged(value: object, most_items: int) -> object:
-    """For JSON from which `from_tagged` gets back tuples, sets and dicts as they were."""
+    """Convert a value to JSON from which `from_tagged` gets back tuples, sets and dicts as they were."""
 
     def convert(value: Any, depth: int) -> object:
         if depth > MOST_DEPTH:

@@ -91,7 +91,7 @@ class TwoWayProblem(Problem):
         return [(other, action, cost) for (side, other), action, cost in steps if not side]
 
     def predecessors(self, state: Any) -> Any:
-        """A list of (earlier state, action, cost). Each call is recorded as an expansion."""
+        """Return a list of (earlier state, action, cost). Each call is recorded as an expansion."""
         return self.successors(state, is_backwards=True)
 
 

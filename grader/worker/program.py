@@ -18,7 +18,7 @@ RESTORED = [getattr(signal, name) for name in ("SIGINT", "SIGPIPE", "SIGXFSZ") i
 
 
 def redirect(input_file: str, channel: Channel) -> None:
-    """From here on, the pipe of replies is plain standard output."""
+    """Make the input file standard input, and the pipe of replies plain standard output."""
     os.dup2(os.open(input_file, os.O_RDONLY), 0)
     os.dup2(channel.replies, 1)
     os.close(channel.requests)
@@ -41,7 +41,7 @@ def become(channel: Channel, confinement: dict[str, list[str]]) -> NoReturn:
 
 
 def run_script(student: Student) -> object:
-    """Returns what to pass to `sys.exit`. Python's own way out then joins threads, and flushes and closes files."""
+    """Run the solver as a script, and return its status. Python's own exit then joins threads and flushes files."""
     sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
     try:
         student.run_as_main()

@@ -196,12 +196,12 @@ class Student:
             self.passed_over.append(statement)
 
     def _importer_would_catch(self) -> bool:
-        """Whether this module is being imported in a `try`, which may have a fallback."""
+        """Return whether this module is being imported in a `try`, which may have a fallback."""
         frames = ((self.file_of(frame.f_code), line) for frame, line in walk_stack(sys._getframe()))
         return any(toplevel.is_in_a_try(path, line) for path, line in frames if self.is_own(path))
 
     def _from_top_package(self, name: str) -> object:
-        """Its __init__.py runs only if a relative import needs a name from it."""
+        """Look a name up in the top folder's __init__.py, which runs only if a relative import needs it."""
         if name.startswith("__") or not os.path.isfile(os.path.join(self._top, "__init__.py")):
             raise AttributeError(name)
         return getattr(import_module(f"{ROOT_PACKAGE}.__init__"), name)

@@ -48,7 +48,7 @@ def codes_in(path: str) -> set[CodeType]:
 
 @cache
 def statements(path: str, flags: int = 0) -> list[Statement]:
-    """Raises SyntaxError if the file cannot be parsed at all."""
+    """Compile each top-level statement. Raise SyntaxError if the file cannot be parsed at all."""
     found: list[Statement] = []
     for node in parsed(path).body:
         # `import numpy, sys` still binds `sys` where there is no numpy.

@@ -18,7 +18,7 @@ def game(grid):
 
 
 def frozen(value):
-    """The course allows states that hold lists, which cannot be hashed."""
+    """Make a state hashable, since the course allows states that hold lists."""
     if isinstance(value, dict):
         return frozenset(frozen(item) for item in value.items())
     if isinstance(value, (list, tuple)):
@@ -56,7 +56,7 @@ def food_estimate(state, grid, start):
 
 @cache
 def estimates(problem_name, heuristic_name, grid, start):
-    """The heuristic takes the student's states, so find theirs for each of the grader's by making the same moves."""
+    """Return the heuristic's estimates. It takes the student's states, so find theirs by making the grader's moves."""
     problem, heuristic = set_up(problem_name, heuristic_name, grid)
     theirs = {(start, ()): problem.getStartState()}
     waiting = list(theirs)
@@ -89,7 +89,7 @@ def estimates(problem_name, heuristic_name, grid, start):
 
 
 def food_near_start(grid):
-    """For a maze with too many states to check them all: the estimates before and after each of the first moves."""
+    """Return the estimates before and after each of the first moves, for a maze with too many states to check."""
     problem, heuristic = set_up("FoodSearchProblem", "foodHeuristic", grid)
     states, moves = [problem.getStartState()], []
     for state in islice(states, 25):
@@ -109,7 +109,7 @@ def food_run(grid):
 
 
 def run(problem_name, heuristic_name, grid):
-    """The student's own A*, on their own problem: its path, and how often it asked for successors."""
+    """Run the student's own A* on their own problem. Return its path, and how often it asked for successors."""
     problem, heuristic = set_up(problem_name, heuristic_name, grid)
     calls, successors = [], problem.getSuccessors
     problem.getSuccessors = lambda state: calls.append(None) or successors(state)

@@ -42,7 +42,7 @@ def graph(test):
 
 
 def priced_maze(rows, price):
-    """A graph, since a maze's legend would need a mark for each price."""
+    """Write a priced maze as a graph, since a maze's legend would need a mark for each price."""
     cells = {(x, y): mark for y, row in enumerate(rows[::-1]) for x, mark in enumerate(row) if mark != "%"}
     edges = [
         [f"{x},{y}", f"{x + dx},{y + dy}", price((x + dx, y + dy)), way]
@@ -62,7 +62,7 @@ def maze(rows, test):
 
 
 def cases(file):
-    """Each part that a test belongs in, with the case that it becomes."""
+    """Yield each part that a test belongs in, with the case that it becomes."""
     test, part, name = fields(file), PARTS.get(file.parent.name), {"name": file.stem}
     if not part or test.get("class") not in CLASSES:
         sys.exit(f"{file} is a kind of test that cannot be carried over; move it away to convert the rest")

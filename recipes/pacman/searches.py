@@ -32,7 +32,7 @@ class SearchProblem:
         return list(self._steps[state])
 
     def getCostOfActions(self, actions):
-        """Goes by the steps that were handed out, so that it counts as no expansion."""
+        """Add up the steps that were handed out, so that this counts as no expansion."""
         state, total = self._problem.initial, 0
         for action in actions:
             steps = [step for step in self._steps.get(state, ()) if step[1] == action]

@@ -76,7 +76,7 @@ class FileKind(Kind):
         return {key: value for key, value in keys.items() if key != "generate"} | self.as_keys(drawn, draw)
 
     def as_keys(self, returned: Any, function: object) -> Keys:
-        """Keys from the rules file's own code, as a spec would give them."""
+        """Convert keys from the rules file's own code to those that a spec would give."""
 
         def data(value: Any) -> Any:
             if isinstance(value, dict):

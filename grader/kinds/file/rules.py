@@ -26,7 +26,7 @@ PLAIN = "numbers, text, None, and tuples and frozensets of these"
 
 class FilePuzzle(Remembering):
     def __init__(self, kind: Any, rules: Any, keys: Keys, values: Keys) -> None:
-        """`values` are the keys, with the constructor's defaults filled in."""
+        """Build the puzzle. `values` are the keys, with the constructor's defaults filled in."""
         self.kind, self.keys, self._rules, self._values = kind, keys, rules, values
         self._call: Callable[..., Any] = kind.code.call
         self._calls_to_check = CHECKED_CALLS

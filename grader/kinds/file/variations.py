@@ -34,7 +34,7 @@ class FileVariations(Variations):
         return puzzle.keys | {BEGIN_AT: as_lists(state)}
 
     def _may_start_elsewhere(self, puzzle: FilePuzzle) -> bool:
-        """Only if the solver is told where it starts."""
+        """Return whether a variation may have another start: only if the solver is told where it starts."""
         return "problem" in self.arguments or (
             "start" in self.arguments and "start" not in puzzle.kind.parameters
         )

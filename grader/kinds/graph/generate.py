@@ -44,7 +44,7 @@ def generate(keys: Keys, dice: Dice, numbered: bool = False) -> Keys:
 
 
 def estimates(keys: Keys) -> dict[Any, int]:
-    """Half of each node's true cost, rounded down, which is consistent where costs are whole numbers."""
+    """Return half of each node's true cost, rounded down, which is consistent where costs are whole numbers."""
     turned = [[b, a, *rest] for a, b, *rest in keys["edges"]]
     backwards = Graph(keys | {"edges": turned, "start": keys["goal"], "h": {}}, may_be_apart=True)
     costs = reference.costs_from(backwards)
@@ -52,13 +52,13 @@ def estimates(keys: Keys) -> dict[Any, int]:
 
 
 def _trap(first: int, middle: int, last: int, dice: Dice) -> Edges:
-    """The direct edge is met first, and is the dearer way."""
+    """Return a graph whose direct edge is met first, and is the dearer way."""
     one, two = dice.between(1, 4), dice.between(1, 4)
     return {(first, middle): one, (middle, last): two, (first, last): one + two + dice.between(1, 4)}
 
 
 def _connected(nodes: range, dice: Dice) -> Edges:
-    """Every node can be reached from the first, and there are some further edges."""
+    """Return edges by which every node can be reached from the first, and some further ones."""
     pairs = [(dice.between(max(nodes[0], node - 4), node - 1), node) for node in nodes[1:]]
     pairs += [(dice.pick(nodes), dice.pick(nodes)) for _ in range(2 * len(nodes) // 3)]
     edges: Edges = {}

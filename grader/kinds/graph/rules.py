@@ -34,7 +34,7 @@ class Graph(Puzzle):
     has_estimate = has_map = True
 
     def __init__(self, keys: Keys, may_be_apart: bool = False) -> None:
-        """With `may_be_apart`, the start or a goal may have no edge, which is otherwise taken for a slip."""
+        """Build the graph. With `may_be_apart`, the start or a goal may have no edge, which is otherwise taken for a slip."""
         if mistakes := list(_bad_values(keys)):
             raise BadKeys(*mistakes[:10])
         self.initial, self.directed = keys["start"], keys.get("directed", False)

@@ -33,7 +33,7 @@ class Mazes(Kind):
         return rules(lay_out(keys, setting), moves, keys.get("cut_corners", moves == "king"))
 
     def generate(self, keys: Keys, dice: Dice, typed: Sequence[Maze] = ()) -> Keys:
-        """Its ends are marked in the grid, unless the typed mazes promise that they never are."""
+        """Draw a maze. Mark its ends in the grid, unless the typed mazes promise that they never are."""
         marked = not typed or any(maze.layout.is_marked for maze in typed)
         return generate(keys, dice, lambda drawn: self.build(drawn, Setting()), marked)
 

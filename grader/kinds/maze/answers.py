@@ -63,7 +63,7 @@ def direction(move: object) -> tuple[int, int] | None:
 
 
 def _cell_of(item: Any) -> Any:
-    """Where all goals must be visited, the state of a `problem` is a cell and a list of cells."""
+    """Return the cell of a state, which also lists the goals where all must be visited."""
     match item:
         case [[_, _] as cell, list(reached)] if all(isinstance(goal, list) for goal in reached):
             return cell

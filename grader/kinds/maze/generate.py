@@ -78,7 +78,7 @@ def _terrain(recipe: Keys, legend: dict[str, Any], dice: Dice) -> Canvas:
 
 
 def _corridors(rows: int, cols: int, dice: Dice, braided: bool) -> set[Place]:
-    """A depth-first tree through the cells of even row and column. Braiding opens up its dead ends."""
+    """Return a depth-first tree through the cells of even row and column. Braiding opens up its dead ends."""
 
     def doors(room: Place) -> list[tuple[Place, Place]]:
         row, col = room

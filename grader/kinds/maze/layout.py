@@ -21,7 +21,7 @@ class Layout(NamedTuple):
         return bool(_marked(self.grid, self.legend["start"] + self.legend["goal"]))
 
     def prices(self) -> dict[str, float]:
-        """The cost of entering each mark; 0 for a wall."""
+        """Return the cost of entering each mark; 0 for a wall."""
         legend = self.legend
         prices: dict[str, float] = dict.fromkeys(legend["open"] + legend["start"] + legend["goal"], 1)
         costs: dict[str, float] = legend.get("costs", {})
@@ -123,7 +123,7 @@ def _marked(grid: list[str], marks: str) -> list[Place]:
 
 
 def _unmarked(grid: list[str], marks: str, keep: list[Place], floor: str) -> list[str]:
-    """Coordinates replace marks, and a mark left behind would mislead a solver."""
+    """Remove the marks that coordinates replace, since one left behind would mislead a solver."""
     grid = list(grid)
     for row, col in set(_marked(grid, marks)).difference(keep):
         grid[row] = grid[row][:col] + floor + grid[row][col + 1 :]

@@ -39,7 +39,7 @@ def draw(layout: Layout, drawing: Drawing, room: Room) -> list[Line]:
 
 
 def scene(layout: Layout) -> Scene:
-    """It has a margin of one cell, for the coordinates and for a step that leaves the maze."""
+    """Draw the maze with a margin of one cell, for the coordinates and for a step that leaves the maze."""
     height, width, prices = len(layout.grid), len(layout.grid[0]), layout.prices()
     under = [f'<rect x="1" y="1" width="{width}" height="{height}" fill="#eef1f4"/>']
     for mark, price in prices.items():
@@ -78,7 +78,7 @@ def scene(layout: Layout) -> Scene:
 
 
 def _near(layout: Layout, cell: Place) -> Place:
-    """A cell far outside is shown just past the edge."""
+    """Move a cell that lies far outside to just past the edge."""
     return max(-1, min(len(layout.grid), cell[0])), max(-1, min(len(layout.grid[0]), cell[1]))
 
 

@@ -69,7 +69,7 @@ class Maze(Puzzle):
         return bool(0 <= cell[0] < self.rows and 0 <= cell[1] < self.cols)
 
     def entry_cost(self, cell: Place) -> float:
-        """0 for a wall, or outside."""
+        """Return the cost of entering a cell: 0 for a wall, or outside."""
         return self._entry[cell[0]][cell[1]] if self.inside(cell) else 0
 
     def is_goal(self, state: State) -> bool:

@@ -53,7 +53,7 @@ class Tour(Maze):
         return f"never visits the goal at {clipped(listed(self.name(goal, form) for goal in missed))}"
 
     def shortcut(self, bound: Callable[[Problem], Problem], optimal: bool) -> Path | None:
-        """Chooses the order of the goals from the distances between them, and then walks from each to the next."""
+        """Choose the order of the goals from the distances between them, and then walk from each to the next."""
         cells = Maze(self.layout, self.moves, self.cut_corners)
         left = [goal for goal in self.goals if goal != self.start]
         if not reference.costs_from(cells).keys() >= self.open_goals >= set(self.goals):
@@ -122,7 +122,7 @@ class Orders:
         ]
 
     def _tree(self, stops: list[int]) -> tuple[float, list[int]]:
-        """The cheapest tree over the stops with one of them as the path's end, less the tolls; and its edges' ends."""
+        """Return the cheapest tree over the stops with one of them as the path's end, less the tolls; and its edges' ends."""
         end = min(stops, key=self._tolls.__getitem__)
         total, ends = self._tolls[end] - 2 * sum(map(self._tolls.__getitem__, stops)), [end]
         nearest = {stop: (self._tolled[stops[0]][stop], stops[0]) for stop in stops[1:]}
@@ -137,7 +137,7 @@ class Orders:
         return total, ends
 
     def _best_tolls(self) -> list[float]:
-        """Raises the toll of each stop at which over two edges of the tree meet, and lowers it at the leaves."""
+        """Raise the toll of each stop at which over two edges of the tree meet, and lower it at the leaves."""
         tolls = best = [0.0] * len(self._distances)
         highest, step = -math.inf, max(self._distances[0]) / 8
         for _ in range(TOLL_ROUNDS if len(self._stops) > 2 else 0):

@@ -34,7 +34,7 @@ class Rivers(Kind):
         return RiverVariations(puzzles, arguments, recipes)
 
     def disagreements(self, puzzles: dict[str, River], arguments: Sequence[str], form: str) -> Iterator[str]:
-        """A solver that is not shown the order of `travellers` can only write states in one order."""
+        """Yield the cases whose `travellers` are in another order, which a solver that is not shown it cannot follow."""
         if form == "crossings" or {"puzzle", "problem", "state", "stdin"} & {*arguments}:
             return
         first: dict[frozenset[str], str] = {}

@@ -25,7 +25,7 @@ FORMS = {
 
 
 def load_between(state: Place, target: Place) -> Group:
-    """Who must be in the boat, going from one state to the other."""
+    """Return who must be in the boat, going from one state to the other."""
     return tuple(map(sub, state, target) if state[-1] else map(sub, target, state))[:-1]
 
 

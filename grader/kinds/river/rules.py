@@ -60,7 +60,7 @@ class River(Remembering):
         return listed(kind if count == 1 else f"{count}×{kind}" for kind, count in pairs if count > 0)
 
     def banks(self, state: Place) -> tuple[Group, Group]:
-        """Who is on the near bank, and who on the far one."""
+        """Return who is on the near bank, and who on the far one."""
         return tuple(map(sub, self.everyone, state)), state[:-1]
 
     def boat_objection(self, load: Group) -> Objection | None:
@@ -125,7 +125,7 @@ class River(Remembering):
         return steps
 
     def h(self, state: State) -> float:
-        """The crossings needed if anyone may row and nothing is unsafe, each at the quickest time."""
+        """Estimate the crossings needed if anyone may row and nothing is unsafe, each at the quickest time."""
         waiting = sum(self.everyone) - sum(state[:-1])
         if not waiting:
             return 0
@@ -144,7 +144,7 @@ class River(Remembering):
         }
 
     def as_case(self, defaults: Keys) -> Keys:
-        """Without what `complete` would fill in."""
+        """Return the keys, without those that `complete` would fill in."""
         usual = {"seats": 2, "rowers": self.kinds, "unless": [], "where": "banks"}
 
         def short(mapping: Keys) -> Keys:
@@ -222,7 +222,7 @@ class River(Remembering):
 
 
 def _groups(available: Group, most: int) -> Iterator[Group]:
-    """Every choice of up to `most` travellers."""
+    """Yield every choice of up to `most` travellers."""
     if not available or not most:
         yield (0,) * len(available)
         return
@@ -232,5 +232,5 @@ def _groups(available: Group, most: int) -> Iterator[Group]:
 
 
 def _present(group: Group) -> int:
-    """One bit a kind, to rule most loads out with a single test."""
+    """Return one bit for each kind that is present, to rule most loads out with a single test."""
     return sum(1 << index for index, count in enumerate(group) if count)

@@ -48,7 +48,7 @@ def preload() -> None:
 
 
 def _load_sandbox_libraries() -> None:
-    """They look for libc through ctypes.util, which imports a dozen modules and runs ldconfig. Told of no
+    """Import them without ctypes.util, which imports a dozen modules and runs ldconfig to find libc. Told of no
     library, they use the one that Python is linked with, and the server starts in half the time.
     """
     import ctypes
@@ -82,7 +82,7 @@ def finish(installed: Installed) -> None:
 
 
 def _reopen_streams() -> None:
-    """A stream remembers whether it can seek. A worker's are pipes, whatever the server's were."""
+    """Open the streams again as pipes, since a stream remembers whether it can seek."""
     reader, writer = os.pipe()
     for number, name in ((1, "stdout"), (2, "stderr")):
         kept = os.dup(number)
@@ -100,7 +100,7 @@ def is_site(name: str) -> bool:
 
 
 def without_sites(paths: Iterable[str]) -> Iterator[str]:
-    """The same files, less any installed packages. Rules can only allow, so a folder above those is split up."""
+    """Yield the same files, less any installed packages. Rules can only allow, so a folder above those is split up."""
     for path in dict.fromkeys(map(os.path.realpath, paths)):
         names = os.listdir(path) if os.path.isdir(path) else []
         pythons = [

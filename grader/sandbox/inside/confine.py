@@ -39,7 +39,7 @@ class Confinement:
         self._address_space = kernel.address_space() if sys.platform == "linux" else 0
 
     def prepare(self, request: dict[str, Any]) -> Callable[[], dict[str, list[str]]]:
-        """Returns what confines the process that calls it. That names the layers, and any `ulimit` too low."""
+        """Return what confines the process that calls it. That names the layers, and any `ulimit` too low."""
         limits, lacking = _limits(
             request["lifetime"], request["disk"], self._address_space + request["memory"], request["stack"]
         )
@@ -85,7 +85,7 @@ def _limits(lifetime: int, disk: int, memory: int, stack: int) -> tuple[list[Cal
 
 
 def _layers(settings: dict[str, Any], installed: Installed) -> list[Layer]:
-    """The best that this machine can give. The harness's probe decides whether that is enough."""
+    """Return the best layers that this machine can give. The harness's probe decides whether they are enough."""
     layers: list[Layer | None] = []
     if sys.platform == "darwin":
         from grader.sandbox.inside.seatbelt import Seatbelt

@@ -5,7 +5,7 @@ import os
 
 
 def remove(folder: str) -> None:
-    """Unlike shutil.rmtree, this copes with folders nested past any path limit, or made unreadable."""
+    """Remove a folder. Unlike shutil.rmtree, cope with folders nested past any path limit, or made unreadable."""
     with contextlib.suppress(OSError):
         os.chmod(folder, 0o700)
         pending = _clear(folder)

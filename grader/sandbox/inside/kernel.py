@@ -30,7 +30,7 @@ def _must(result: int, what: str) -> None:
 
 
 def forgo_new_privileges() -> None:
-    """Inherited by every worker, and what lets an ordinary user apply Landlock and seccomp."""
+    """Set no_new_privs, which every worker inherits, and which lets an ordinary user apply Landlock and seccomp."""
     _must(_prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "set no_new_privs")
 
 

@@ -71,7 +71,7 @@ def best(installed: Installed, base: str, highest_abi: int | None) -> Landlock |
 
 
 def _library_folders() -> set[str]:
-    """Where the shared libraries in use came from. Standard modules imported later need their neighbours."""
+    """Return where the shared libraries in use came from. Standard modules imported later need their neighbours."""
     with open("/proc/self/maps") as maps:
         paths = {line.rstrip("\n").split(None, 5)[-1] for line in maps}
     folders = {

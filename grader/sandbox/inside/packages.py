@@ -24,7 +24,7 @@ class _Finder:
 
 
 def load(listed: Iterable[str]) -> list[str]:
-    """Imports the listed packages, and returns the paths that they and their submodules may need."""
+    """Import the listed packages, and return the paths that they and their submodules may need."""
     before = set(sys.modules)
     for name in listed:
         import_module(name)

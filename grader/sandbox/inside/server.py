@@ -48,7 +48,7 @@ def main(stdlib: list[str], work: boot.Work) -> None:
 def _serve(
     control: socket, confinement: Confinement, installed: boot.Installed, work: boot.Work
 ) -> Callable[[], None] | None:
-    """Returns None when the harness has gone. In each forked child it returns that child's work."""
+    """Fork workers until the harness has gone, and then return None. In each child, return that child's work."""
     # Each page that this loop touches faults again after each fork, so it keeps to the bare calls.
     while True:
         message, rights, _, _ = control.recvmsg(1 << 16, CMSG_LEN(PIPES.size))
