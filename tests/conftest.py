@@ -7,10 +7,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from helpers import Course
+from helpers import EXERCISES, Course
 from hypothesis import HealthCheck, settings
 
+from grader.cli import main
 from grader.sandbox.box import Sandbox
+from grader.spec.load import load as load_anew
 
 settings.register_profile(
     "seeded",
@@ -22,6 +24,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["PIP_COMPILE"] = "0"  # compiling is most of an install
+main.parser = cache(main.parser)  # building it takes longer than many commands
+_loaded = {}
 
 # A suite that is run in the background, or by nohup, would pass on "ignore" to the processes that it signals.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -75,6 +79,28 @@ def brief_hints(monkeypatch):
 def no_hints(monkeypatch):
     """Leave out the hints, where a test fails many solvers and reads only their verdicts."""
     monkeypatch.setattr("grader.hints.stage.explain", lambda results, *_: (results, []))
+
+
+@pytest.fixture
+def hints_once(request):
+    """Leave out the hints where a test is only being repeated on another kind of worker or machine."""
+    given = request.node.callspec.params
+    if given.get("either_worker", "forked") != "forked" or given.get("machine", "newest") != "newest":
+        request.getfixturevalue("no_hints")
+
+
+@pytest.fixture
+def bundled_once(monkeypatch):
+    """Read and solve each bundled exercise only once, where a test goes through many solvers."""
+
+    def load(origins, seed):
+        if not origins.spec.is_relative_to(EXERCISES):
+            return load_anew(origins, seed)
+        if (origins.spec, seed) not in _loaded:
+            _loaded[origins.spec, seed] = load_anew(origins, seed)
+        return _loaded[origins.spec, seed]
+
+    monkeypatch.setattr("grader.cli.loading.load", load)
 
 
 @pytest.fixture

@@ -150,6 +150,7 @@ OTHERS = {
 }
 
 
+@pytest.mark.usefixtures("hints_once")
 def test_nothing_outside_can_be_touched(planted, machine):
     assert planted.managed(READING | WRITING | SOCKETS | PROCESSES | OTHERS) == set()
     assert planted.state() == planted.before
@@ -164,7 +165,7 @@ def test_the_same_attempts_succeed_without_the_sandbox(planted):
     planted.listener.accept()[0].close()
 
 
-@pytest.mark.usefixtures("brief_hints")
+@pytest.mark.usefixtures("brief_hints", "hints_once")
 def test_a_solver_beside_the_spec_cannot_read_it(course, machine):
     (course.path.parent / "link.txt").symlink_to(course.path)
     for name in ("exercise.yaml", "link.txt", str(course.path)):
@@ -211,7 +212,7 @@ DELETED_FILES = "import tempfile\nkept = [tempfile.TemporaryFile() for _ in rang
 
 
 @pytest.mark.parametrize("machine", ["newest", "spawned"] + ["0"] * ROOT_USER, indirect=True)
-@pytest.mark.usefixtures("brief_hints")
+@pytest.mark.usefixtures("brief_hints", "hints_once")
 def test_limits_hold(course, machine, monkeypatch):
     limits = LIMITS | {"deleted files": (DELETED_FILES, "crash")}
     if machine == "spawned":  # the portable meter sees neither peaks nor deleted files
@@ -287,6 +288,7 @@ def test_honest_code_is_unharmed(course, machine):
     assert set(run.scores.values()) == {3}
 
 
+@pytest.mark.usefixtures("hints_once")
 def test_numpy_works_only_when_listed(course, machine):
     source = solver("import numpy.fft, numpy.ma; numpy.linalg.inv(numpy.eye(50) @ numpy.random.rand(50, 50))")
     assert (
@@ -382,12 +384,11 @@ def test_a_busy_machine_changes_no_score(course, either_worker):
         "asleep.py": on_second_case("import time; time.sleep(99)"),
     }
     course.spec(limits={"seconds": 0.2})
-    alone = course.grade(students, "--jobs", "1").scores
+    expected = {f"near{n}": 3 for n in range(6)} | {"over": 2, "asleep": 2}
     busy = [subprocess.Popen([sys.executable, "-c", burn.format(30)]) for _ in range(4)]
     try:
-        assert course.grade({}, "--jobs", "8").scores == alone
+        assert course.grade(students, "--jobs", "8").scores == expected
     finally:
         for process in busy:
             process.kill()
             process.wait()
-    assert sorted(alone.values()) == [2, 2] + [3] * 6

@@ -185,6 +185,7 @@ def test_the_printed_call_runs(course):
 @pytest.mark.parametrize(
     "sample", sorted(EXERCISES.glob("*/samples/*.py")), ids=lambda path: f"{path.parts[-3]}/{path.stem}"
 )
+@pytest.mark.usefixtures("bundled_once")
 def test_feedback_fits_one_screen(sample):
     lines = grader("check", sample.parents[1], sample).out.splitlines()
     assert len(lines) <= 23

@@ -56,7 +56,7 @@ def test_what_a_program_prints(course, form, output, verdict):
     assert ran(course, f"print({output!r})", answer=form)["verdict"] == verdict
 
 
-@pytest.mark.usefixtures("either_worker")
+@pytest.mark.usefixtures("either_worker", "hints_once")
 @pytest.mark.parametrize(
     ("source", "verdict", "words"),
     [
@@ -112,6 +112,7 @@ def c_program(body, top=""):
 
 @needs_compiler
 @pytest.mark.parametrize("machine", ["newest", "1", "spawned", *["0"] * (os.geteuid() == 0)])
+@pytest.mark.usefixtures("hints_once")
 def test_c_programs_and_their_compiler_are_contained(course, monkeypatch, machine):
     monkeypatch.setenv("PATHGRADER_LANDLOCK_ABI", machine)
     monkeypatch.setenv("PATHGRADER_SPAWN", str(int(machine == "spawned")))

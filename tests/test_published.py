@@ -4,6 +4,8 @@ import pytest
 import yaml
 from helpers import grader
 
+from grader.spec.load import load
+
 PACMAN = {"tiny": 8, "small": 19, "medium": 68, "big": 210, "open": 54, "contours": 13, "test": 7}
 
 
@@ -36,5 +38,5 @@ def test_moving_ai_scenarios(public_data, course):
     rows = [*rows[::900], rows[-1]]
     cases = [{"start": [int(r[5]), int(r[4])], "goal": [int(r[7]), int(r[6])]} for r in rows]
     course.spec(defaults={"file": str(file), "moves": "octile"}, cases=cases)
-    costs = [case["cost"] for case in course.solve().json["cases"]]
+    costs = [case.optimal_cost for _, case in load(course.path).cases()]
     assert costs == pytest.approx([float(row[8]) for row in rows], rel=1e-5)

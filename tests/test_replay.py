@@ -248,6 +248,7 @@ SOLVERS = [
 
 
 @pytest.mark.parametrize("solver", SOLVERS, ids=lambda each: "/".join(each.parts[-3:]))
+@pytest.mark.usefixtures("bundled_once")
 def test_a_replay_never_differs_from_the_solvers_variables(differences, solver, tmp_path, monkeypatch):
     monkeypatch.setattr("grader.hints.counterexample.SECONDS", 0.5)
     spec = spec_of(solver)

@@ -10,7 +10,9 @@ from helpers import EXERCISES, RIGHT, ROOT, THREE, Course, grader, on_second_cas
 from test_tracing import ROOMS, TUPLES
 
 playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = (
+    shutil.which("chromium-headless-shell") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
 FIREFOX = os.environ.get("PATHGRADER_TEST_FIREFOX")  # the program, to test in it instead
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 pytestmark = [pytest.mark.skipif(not (CHROMIUM or FIREFOX), reason="needs Chromium")]

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.dates import deadline
+from grader.model.judgement import Judgement
 
 WRONG = "def solve(*_): raise ValueError('<b>é</b> =1+1')"
 CANVAS = 'Student,ID,SIS Login ID,Lab (55)\nPoints Possible,,,3\n"Arden, Mira",101,ma,\n"Boll, Teo",102,tb,\n"Cruz, Lia",103,lc,\n'
@@ -384,9 +385,12 @@ def test_copies_are_found_in_one_exercise_and_in_a_crowd(course):
 
 
 @pytest.mark.parametrize("sample", ["WithRecords.java", "with_a_map.cpp", "with_arrays.c"])
-def test_likeness_covers_each_language(course, sample):
+def test_likeness_covers_each_language(course, sample, monkeypatch):
+    monkeypatch.setattr(
+        "grader.grading.solver.Solver.run", lambda *_: Judgement("pass")
+    )  # no compiler is needed
     source, suffix = (EXERCISES / "ferry/samples" / sample).read_text(), sample.rpartition(".")[2]
     course.spec(call="stdin", submit=f"main.{suffix}", cases=THREE[:1])
-    disguised = "// mine\n#error\n" + re.sub(r"\bstart\b", "origin", source)
-    run = course.grade({f"a.{suffix}": "#error\n" + source, f"b.{suffix}": disguised}, "--similar")
+    disguised = "// mine\n" + re.sub(r"\bstart\b", "origin", source)
+    run = course.grade({f"a.{suffix}": source, f"b.{suffix}": disguised}, "--similar")
     assert [each["students"] for each in run.json["similar"]] == [["a", "b"]]

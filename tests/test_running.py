@@ -62,7 +62,7 @@ def test_harmless_habits(course, name):
         ("xrange(3)", "crash", "Python 2"),
     ],
 )
-@pytest.mark.usefixtures("brief_hints")
+@pytest.mark.usefixtures("brief_hints", "hints_once")
 def test_one_bad_case_costs_only_itself(course, statement, verdict, words):
     run = course.spec(limits={"seconds": 0.2}).check(on_second_case(statement))
     assert run.verdicts == ["pass", verdict, "pass"]
