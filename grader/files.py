@@ -1,11 +1,14 @@
 """Writes files so that nobody's are lost: never over an old one, or else all at once."""
 
+import io
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from grader.errors import GraderError
 
 Files = dict[str, bytes]
+ZIP_TIME = (2020, 1, 1, 0, 0, 0)
 
 
 def write_new(folder: Path, files: Files) -> None:
@@ -36,3 +39,18 @@ def replace_file(path: Path, data: bytes) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def as_zip(files: Files, executable: Collection[str] = ()) -> bytes:
+    """Return a zip whose bytes depend on these files alone."""
+    import zipfile  # slow to import
+
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name, ZIP_TIME)
+            member.create_system, member.external_attr = (
+                3,
+                (0o100755 if name in executable else 0o100644) << 16,
+            )
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -34,9 +34,8 @@ class StaffCode:
         from multiprocessing.util import Finalize  # slow to import
 
         folder = tempfile.mkdtemp(prefix="pathgrader-staff-")
-        Finalize(
-            None, shutil.rmtree, (folder, True), exitpriority=0
-        )  # which a lane runs too, unlike `atexit`
+        # A lane runs this too, unlike `atexit`.
+        Finalize(None, shutil.rmtree, (folder, True), exitpriority=0)
         for name, data in (self.beside | {self.name: self.source}).items():
             (file := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(data)

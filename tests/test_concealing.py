@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from grader.cli import check
 from grader.errors import GraderError
+from grader.model.code import SimilarGroup
 from grader.model.judgement import Judgement
-from grader.model.results import CaseResult, Results, SimilarGroup
+from grader.model.results import CaseResult, Results
 from grader.spec.load import load
 from grader.spec.secrets import exposures
 from grader.spec.write import spec_of

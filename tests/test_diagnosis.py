@@ -65,7 +65,7 @@ def test_each_bug_gets_its_hint_and_a_small_counterexample(course, bug):
     assert len(files) == 2
     for file in files:
         spec = yaml.safe_load(spec_for(file).read_text())
-        spec |= {"limits": {"seconds": 0.1}} if "visited" in bug or bug in ("no_rower", "other_bank") else {}
+        spec |= {"limits": {"seconds": 0.05}} if "visited" in bug or bug in ("no_rower", "other_bank") else {}
         submission = checked(course.spec(json.dumps(spec)).path, file, course).submission
         assert submission["findings"] or f"{bug}/{file.name}" in NOTHING_SEEN, file
         assert {finding["bug"] for finding in submission["findings"]} <= {*TRUE_FINDINGS[bug]}, file

@@ -11,6 +11,7 @@ FOLDERS = [
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+@pytest.mark.usefixtures("bundled_once")
 def test_each_bundled_exercise_is_sound(folder):
     run = grader("verify", folder)
     assert run.status == 0, run.out
@@ -18,7 +19,7 @@ def test_each_bundled_exercise_is_sound(folder):
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
-@pytest.mark.usefixtures("no_hints")
+@pytest.mark.usefixtures("no_hints", "bundled_once")
 def test_the_starter_runs_and_earns_nothing(folder):
     own = folder / "main.py" if (folder / "main.py").exists() else folder  # of a starter in each language
     run = grader("check", folder, own, "--trust", "--format", "json")

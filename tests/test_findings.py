@@ -264,7 +264,7 @@ from traced_solvers import (
             8,
             "only a part of the way",
         ),
-        (RANKED, DETOUR, "_, paid, route =", "paid, _, route =", 11, "it was the cost so far"),
+        (RANKED, DETOUR, "_, paid, route =", "paid, _, route =", 11, "must be the cost of the way"),
         (
             TABLE,
             DETOUR

@@ -24,6 +24,7 @@ from grader.puzzle.values import written
 from grader.spec.load import load
 
 BUGGY = Path(__file__).with_name("buggy")
+MAY_LOOP = {"no_visited", "no_visited_set", "visited_late", "no_rower", "other_bank"}
 NOT_FOLLOWED = {"<lambda>", "__eq__", "__hash__", "__lt__", "__gt__"}
 
 
@@ -252,9 +253,9 @@ SOLVERS = [
 def test_a_replay_never_differs_from_the_solvers_variables(differences, solver, tmp_path, monkeypatch):
     monkeypatch.setattr("grader.hints.counterexample.SECONDS", 0.5)
     spec = spec_of(solver)
-    if solver.parent.name in ("no_visited", "visited_late", "no_rower", "other_bank"):  # these may loop
+    if MAY_LOOP & {solver.parent.name, solver.stem}:
         spec = shutil.copytree(spec, tmp_path / spec.name)
-        keys = yaml.safe_load((spec / "exercise.yaml").read_text()) | {"limits": {"seconds": 0.1}}
+        keys = yaml.safe_load((spec / "exercise.yaml").read_text()) | {"limits": {"seconds": 0.05}}
         (spec / "exercise.yaml").write_text(json.dumps(keys))
     wrong, _ = differences(spec, solver, tmp_path)
     assert wrong == []

@@ -6,8 +6,8 @@ from importlib import metadata, util
 from pathlib import Path
 
 from grader import __version__
-from grader.authoring.package import as_zip, distributions, harness_code
-from grader.files import Files
+from grader.authoring.package import distributions, harness_code
+from grader.files import Files, as_zip
 from grader.model.exercise import Assignment
 
 WHEEL = f"pathgrader-{__version__}-py3-none-any.whl"

@@ -1,8 +1,6 @@
 """What each platform needs in order to grade an assignment, with the harness itself inside."""
 
-import io
 import re
-import zipfile
 from importlib import metadata
 from pathlib import Path
 from string import Template
@@ -22,7 +20,6 @@ LAUNCHER = b"from grader.__main__ import main\n\nif __name__ == '__main__':\n   
 SCRIPTS = ("setup.sh", "run_autograder", "autograder.py")
 NOT_FOR_CHECK = ("pytest", "dateparser", "filelock")
 SANDBOX_LIBRARIES = ("landlockpy", "seccompy")
-ZIP_TIME = (2020, 1, 1, 0, 0, 0)  # so that one assignment always gives the same zip
 
 
 class Blanks(Template):
@@ -57,16 +54,6 @@ def package(assignment: Assignment, platform: str, min_score: float) -> Files:
         f"{platform}.yml", min_score=f"{min_score:g}", python=releases[0], compilers=_compilers(assignment)
     )
     return public | {name: workflow} | _harness(".grader", assignment)
-
-
-def as_zip(files: Files) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name, ZIP_TIME)
-            member.create_system, member.external_attr = 3, (0o100755 if name in SCRIPTS else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def harness_code() -> Files:

@@ -20,9 +20,10 @@ from grader.intake.staging import solver_files
 from grader.intake.submission import own_submission
 from grader.languages import SOURCES
 from grader.model.exercise import Assignment
-from grader.model.results import Depth, Results
+from grader.model.hint import Depth
+from grader.model.results import Results
 from grader.model.submission import Submission
-from grader.reports.feedback import View
+from grader.reports.failure import View
 from grader.reports.formats import for_student
 from grader.sandbox.box import Policy
 from grader.sandbox.interpreter import OWN

@@ -19,7 +19,8 @@ from grader.gradebook.lateness import Penalty, candidates, counted_attempt
 from grader.grading.cache import Cache
 from grader.grading.submissions import Grading
 from grader.intake.roster import roster
-from grader.model.results import Depth, Results
+from grader.model.hint import Depth
+from grader.model.results import Results
 from grader.model.submission import Submission
 from grader.reports.folder import OutFolder
 from grader.reports.formats import for_instructor

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from grader.cli.console import notice
 from grader.grading.submissions import Grading
-from grader.model.results import Depth, Results
+from grader.model.hint import Depth
+from grader.model.results import Results
 from grader.words import clipped, counted, listed
 
 

@@ -2,10 +2,10 @@
 
 from argparse import Namespace
 
-from grader.authoring.package import as_zip, package
+from grader.authoring.package import SCRIPTS, package
 from grader.cli.console import notice
 from grader.cli.loading import assignment_of
-from grader.files import write_new
+from grader.files import as_zip, write_new
 
 NEXT_STEP = {
     "gradescope": "Upload it under Configure Autograder. It holds the hidden cases, so keep it from students.",
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
     out = arguments.out
     if arguments.platform == "gradescope":
         out = out / "autograder.zip" if out.is_dir() else out
-        write_new(out.parent, {out.name: as_zip(files)})
+        write_new(out.parent, {out.name: as_zip(files, SCRIPTS)})
     else:
         write_new(out, files)
     notice(f"Wrote {out}. {NEXT_STEP[arguments.platform]}")

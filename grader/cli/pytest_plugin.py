@@ -1,7 +1,7 @@
 """`pytest --exercise SPEC`: each case is a test, graded as `grader check` would grade it."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +15,11 @@ from grader.errors import GraderError
 from grader.intake.submission import own_submission
 from grader.model.exercise import Assignment, Case, Exercise
 from grader.model.results import Results
-from grader.reports.feedback import account, summary
+from grader.reports.failure import account
+from grader.reports.feedback import summary
 from grader.reports.text import inert_in_actions
 from grader.spec.load import load
-from grader.spec.origins import Origins
-
-
-def _refuse(source: bytes, doubt: str, otherwise: str) -> None:
-    raise GraderError(f"{doubt} If it is the course's own file, add --exercise-trust. {otherwise}")
+from grader.spec.origins import Origins, refuse
 
 
 class ExercisePlugin:
@@ -41,7 +38,8 @@ class ExercisePlugin:
         # pytest itself runs the Python files in its folder, so a rules file there needs no consent.
         config = self._config
         is_elsewhere = self._submission.resolve() not in (config.rootpath.resolve(), Path.cwd())
-        consent = (lambda *_: None) if config.getoption("exercise_trust") else _refuse
+        refusal = partial(refuse, flag="--exercise-trust")
+        consent = (lambda *_: None) if config.getoption("exercise_trust") else refusal
         origins = Origins(self._spec, submission=self._submission if is_elsewhere else None, consent=consent)
         with diverted(discard=True), staff_limits.watching():
             return completed(load(origins, config.getoption("exercise_seed")))

@@ -118,7 +118,7 @@ class Decisions:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with its line: the cells of `COLUMNS`, and then any cell that is left over after the reason."""
-    rows = [(line, row) for line, row in enumerate(Sheet.read(path).rows, 1) if any(map(str.strip, row))]
+    rows = Sheet.read(path).filled_rows()
     header: list[str] = [*COLUMNS[:3]]
     for position, (_, row) in enumerate(rows[:10]):
         titles = [title.strip().lower() for title in row]

@@ -29,7 +29,7 @@ OTHER_TITLES = ("user name", "login", "e-mail", "id")  # beside those that a gra
 
 def read_groups(path: Path) -> Layout:
     """Return a row for each student, with their group if they have one."""
-    lines = [(line, row) for line, row in enumerate(Sheet.read(path).rows, 1) if any(map(str.strip, row))]
+    lines = Sheet.read(path).filled_rows()
     start = next(
         (at for at, (_, row) in enumerate(lines[:10]) if find(row, *GROUP_TITLES) is not None and row[1:]),
         None,

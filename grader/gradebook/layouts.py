@@ -51,7 +51,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(sheet: Sheet) -> Layout:
-    rows = [row for row in sheet.rows if any(map(str.strip, row))]
+    rows = [row for _, row in sheet.filled_rows()]
     for start, header in enumerate(rows[:10]):
         for read in (_blackboard, _canvas, _brightspace, _moodle):
             if layout := read([title.strip() for title in header], rows[start + 1 :]):
@@ -192,9 +192,8 @@ def _moodle(header: list[str], body: list[list[str]]) -> Layout | None:
     if not columns:
         return None
     is_english = find(header, "identifier") is not None
-    name = (
-        find(header, "full name") if is_english else None if find(header, "status") == 1 else 1
-    )  # blind marking has none
+    # Blind marking has none.
+    name = find(header, "full name") if is_english else None if find(header, "status") == 1 else 1
     group, comments = find(header, "group"), find(header, "feedback comments")
     if (
         not is_english

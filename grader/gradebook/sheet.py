@@ -51,6 +51,10 @@ class Sheet:
         newline = "\r\n" if "\r\n" in text else "\n"
         return cls(path, tables[separator], separator, whole[: len(whole) - len(text)], newline, encoding)
 
+    def filled_rows(self) -> list[tuple[int, list[str]]]:
+        """Return each row that is not blank, with its number."""
+        return [(line, row) for line, row in enumerate(self.rows, 1) if any(map(str.strip, row))]
+
     def as_bytes(self) -> bytes:
         buffer = io.StringIO()
         csv.writer(buffer, delimiter=self.separator, lineterminator=self.newline).writerows(self.rows)

@@ -67,12 +67,8 @@ class Cache(Journal):
     def recall(self, exercise: Exercise, staged: Staged) -> Done:
         try:
             return self._recalled(exercise, staged)
-        except (
-            TypeError,
-            ValueError,
-            LookupError,
-            AttributeError,
-        ):  # a damaged entry; the cases are run anew
+        except (TypeError, ValueError, LookupError, AttributeError):
+            # A damaged entry; the cases are run anew.
             self._stored.pop(self.key(exercise, staged))
             return Done({})
 

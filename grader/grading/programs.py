@@ -23,11 +23,8 @@ from grader.words import clipped
 from grader.worker import plain
 
 INPUT = ".input"
-UNREADABLE = (
-    AssertionError,
-    ValueError,
-    LookupError,
-)  # what `run` raises on output that is not in the course's form
+# What `run` raises on output that is not in the course's form.
+UNREADABLE = (AssertionError, ValueError, LookupError)
 KEPT_OUTPUT = 2000
 MOST_SHOWN_COMMAND = 4000
 
@@ -65,7 +62,7 @@ class _Written(dict[str, str]):
         raise LookupError(f"the program wrote no file {name}")
 
 
-class Done(NamedTuple):
+class Finished(NamedTuple):
     """What `program(...)` returns."""
 
     stdout: str
@@ -122,7 +119,7 @@ class ProgramRun:
             clock,
         )
         self._launches: list[Launch] = []
-        self._done = Done("", "", 0, {})
+        self._finished = Finished("", "", 0, {})
         self._uncaught: Judgement | None = None  # of the last start
         self.facts = Facts(Ending.ANSWERED)
         self.lacking: list[str] = []
@@ -134,9 +131,9 @@ class ProgramRun:
             if isinstance(judgement := ended.args[0], Exception):
                 raise judgement from None
         written = "".join(
-            f"\n[{name}]\n{text[-KEPT_OUTPUT:]}" for name, text in list(self._done.files.items())[:2]
+            f"\n[{name}]\n{text[-KEPT_OUTPUT:]}" for name, text in list(self._finished.files.items())[:2]
         )
-        printed = (self._done.stdout[-KEPT_OUTPUT:] + self._done.stderr + written).lstrip("\n")
+        printed = (self._finished.stdout[-KEPT_OUTPUT:] + self._finished.stderr + written).lstrip("\n")
         commands = (
             ""
             if judgement.verdict == "pass"
@@ -149,11 +146,11 @@ class ProgramRun:
     def _judged(self) -> Judgement:
         if self._exercise.call.runner:
             return self._judged_by(self._by_the_runner)
-        done = self.start(_launch(stdin=self._case.puzzle.as_input()))
+        finished = self.start(_launch(stdin=self._case.puzzle.as_input()))
         judge = partial(self._judged_by, self._printed_answer)
-        if done.status or self._exercise.rubric:
+        if finished.status or self._exercise.rubric:
             return judge()
-        return once((self._exercise, self._case, "printed"), done.stdout.encode(), judge)
+        return once((self._exercise, self._case, "printed"), finished.stdout.encode(), judge)
 
     def _judged_by(self, read: Callable[[], Any]) -> Judgement:
         exercise, task = self._exercise, task_of(self._exercise)
@@ -161,12 +158,12 @@ class ProgramRun:
             answer = read()
             most = answer_bytes(self._case) // 8
             data = plain.encode(plain.tagged(answer, most) if task.keeps_types else answer, most)
-        except (*UNREADABLE, plain.Unusable) as error:
+        except (*UNREADABLE, plain.UnsendableAnswer) as error:
             return self._crash() or Judgement("malformed", clipped(str(error), 500))
         judgement = task.judge(exercise, self._case, data.encode())
         # What `run` makes of the output of a program that crashed is no answer, unless it is a path.
         is_nothing = not answer and (
-            self._uncaught or answer is not None or not self._done.stdout + "".join(self._done.files)
+            self._uncaught or answer is not None or not self._finished.stdout + "".join(self._finished.files)
         )
         is_spoilt = (
             is_nothing
@@ -176,27 +173,29 @@ class ProgramRun:
         return (self._crash() if exercise.call.runner and is_spoilt else None) or judgement
 
     def _crash(self) -> Judgement | None:
-        message = f"the program exited with status {self._done.status} before it printed an answer"
-        return self._uncaught or (Judgement("crash", message, cause="died") if self._done.status else None)
+        message = f"the program exited with status {self._finished.status} before it printed an answer"
+        return self._uncaught or (
+            Judgement("crash", message, cause="died") if self._finished.status else None
+        )
 
     def _printed_answer(self) -> Any:
-        done = self._done
+        finished = self._finished
         # One that asks for a second puzzle has finished with the first.
         is_whole = not self._uncaught or self._uncaught.detail in ("EOFError", "NoSuchElementException")
         if task_of(self._exercise).reads_printed_paths:
-            answer = printed_answer(self._exercise, self._case, done.stdout, is_whole)
-            if answer == [] and done.status and self._exercise.asks is not Asks.EVERY_PATH:
+            answer = printed_answer(self._exercise, self._case, finished.stdout, is_whole)
+            if answer == [] and finished.status and self._exercise.asks is not Asks.EVERY_PATH:
                 raise ValueError
             return answer
-        if not is_whole or (done.status and not done.stdout.strip()):
+        if not is_whole or (finished.status and not finished.stdout.strip()):
             raise ValueError
-        return done.stdout
+        return finished.stdout
 
     def _by_the_runner(self) -> Any:
         runner = self._exercise.call.runner
         assert runner
 
-        def program(*arguments: Any, **keywords: Any) -> Done:
+        def program(*arguments: Any, **keywords: Any) -> Finished:
             launch = _launch(*arguments, **keywords)
             try:
                 with staff_limits.paused():
@@ -218,7 +217,7 @@ class ProgramRun:
             )
             raise ValueError(f"the output cannot be read{': ' if words else ''}{words}") from None
 
-    def start(self, launch: Launch) -> Done:
+    def start(self, launch: Launch) -> Finished:
         exercise, case, program = self._exercise, self._case, launch.staged(self._program)
         language, depth, free = language_of(program.submit), recursion_depth(case), 2 * program.start_seconds
         clock = self._clock._replace(seconds=self._clock.seconds + free, patience=self._clock.patience + free)
@@ -242,14 +241,14 @@ class ProgramRun:
             language.uncaught(exercise, case, program, errors) if facts.status else (None, errors)
         )
         files = _Written({name: _text(data) for name, data in written.items()})
-        self._done = Done(_text(facts.data), errors, facts.status or 0, files)
+        self._finished = Finished(_text(facts.data), errors, facts.status or 0, files)
         if facts.ending is not Ending.ANSWERED:
             raise _Ended(judge_failure(exercise, case, facts._replace(data=b""), program.files))
-        return self._done
+        return self._finished
 
     @property
     def errors(self) -> str:
-        return self._done.stderr
+        return self._finished.stderr
 
 
 def _text(data: bytes) -> str:

@@ -74,9 +74,8 @@ class Solver:
                     return self._excused(judgement, was_signalled)
             except StaffError as error:
                 self.close()
-                return ungraded(
-                    f"{error.place} failed" if case.hidden else str(error)
-                )  # it may hold the case
+                # The error's text may give a hidden case away.
+                return ungraded(f"{error.place} failed" if case.hidden else str(error))
             except SandboxFault as fault:
                 self.close()
                 sandboxes.close()

@@ -12,9 +12,10 @@ from grader.grading.score import scored
 from grader.grading.solver import program_for
 from grader.intake.staging import Staged, Unusable, stage
 from grader.judge.failures import Skip
+from grader.model.code import Source
 from grader.model.exercise import Assignment, Exercise
 from grader.model.judgement import Judgement, ungraded
-from grader.model.results import Graded, Results, Source
+from grader.model.results import Graded, Results
 from grader.model.submission import Submission
 from grader.sandbox import interpreter
 from grader.sandbox.box import Policy
@@ -39,9 +40,8 @@ class Grading:
     deadline: float = math.inf
     progress: Callable[[Exercise, dict[int, Judgement]], None] = lambda *_: None
 
-    skips: dict[object, dict[int, tuple[Skip, ...]]] = field(
-        default_factory=dict
-    )  # by a submission's `entries`
+    # By a submission's `entries`.
+    skips: dict[object, dict[int, tuple[Skip, ...]]] = field(default_factory=dict)
 
     def __enter__(self) -> "Grading":
         self.scheduler = Scheduler(self.assignment.exercises, self.policy, self.jobs, self.cluster)

@@ -7,7 +7,7 @@ from grader.grading.journal import Journal
 from grader.hints.job import Explanation
 from grader.intake.staging import Staged
 from grader.model.exercise import Exercise
-from grader.model.results import Depth, Hint
+from grader.model.hint import Depth, Hint
 from grader.puzzle.kind import Setting
 from grader.tasks import case_for
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 from grader.hints.from_answer import bugs_shown, suspect
 from grader.model.exercise import Case, Exercise
+from grader.model.hint import Hint
 from grader.model.judgement import Judgement
-from grader.model.results import Hint
 from grader.variants.shrink import first, shrinking
 from grader.variants.similar import MOST_STATES, SimilarCases
 

@@ -13,8 +13,8 @@ from grader.kinds.maze.rules import Maze
 from grader.kinds.river.answers import load_between
 from grader.kinds.river.rules import River
 from grader.model.exercise import Asks, Case, Exercise
+from grader.model.hint import Hint
 from grader.model.judgement import Judgement
-from grader.model.results import Hint
 from grader.puzzle.base import Place
 from grader.solving.canonical import fewest_states
 from grader.solving.limits import OutOfReach

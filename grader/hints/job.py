@@ -17,8 +17,8 @@ from grader.hints.trace.run import SMALL_CASE, can_be_traced, trace_first
 from grader.judge.failures import Skip
 from grader.judge.guards import Runaway
 from grader.model.exercise import Case
+from grader.model.hint import Depth, Hint
 from grader.model.judgement import Judgement
-from grader.model.results import Depth, Hint
 from grader.sandbox.interface import Clock, Interrupted, Program
 from grader.variants.similar import SimilarCases
 
@@ -36,11 +36,8 @@ def noting(faults: list[str]) -> Iterator[None]:
     """Note an exception, so that it loses only the hint in hand. Its message may hold a solver's text, and is left out."""
     try:
         yield
-    except (
-        Interrupted,
-        Runaway,
-        StaffOverrun,
-    ):  # the time is up, or the solver's states are too large to follow
+    except (Interrupted, Runaway, StaffOverrun):
+        # The time is up, or the solver's states are too large to follow.
         pass
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]

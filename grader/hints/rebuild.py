@@ -7,7 +7,7 @@ from grader.grading.solver import Solver
 from grader.languages import language_of
 from grader.languages.base import Unbuilt
 from grader.model.exercise import Case, Exercise
-from grader.model.results import Hint
+from grader.model.hint import Hint
 from grader.sandbox.box import Sandboxes
 from grader.sandbox.interface import Clock, Program
 

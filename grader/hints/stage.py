@@ -14,7 +14,8 @@ from grader.hints.from_answer import bugs_shown
 from grader.hints.job import Explanation, HintJob, noting
 from grader.intake.staging import Unusable, stage
 from grader.model.exercise import Exercise
-from grader.model.results import CaseResult, Depth, Graded, Hint, Results
+from grader.model.hint import Depth, Hint
+from grader.model.results import CaseResult, Graded, Results
 from grader.tasks import task_of
 
 

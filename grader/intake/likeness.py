@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from grader.errors import GraderError
 from grader.languages import SOURCES, language_of
+from grader.model.code import Passage, SimilarGroup, Source
 from grader.model.exercise import Assignment
-from grader.model.results import Graded, Passage, SimilarGroup, Source
+from grader.model.results import Graded
 
 try:
     import numpy

@@ -66,12 +66,8 @@ def _transformed(cell: str, tidies: bool) -> str:
         transformer.cleanup_transforms = []
     try:
         lines = transformer.transform_cell(code).split("\n")
-    except (
-        SyntaxError,
-        RuntimeError,
-        ValueError,
-        LookupError,
-    ):  # Jupyter would fail too; the worker says why
+    except (SyntaxError, RuntimeError, ValueError, LookupError):
+        # Jupyter would fail too; the worker says why.
         return cell
     own = set(code.split("\n"))
     return cell[: len(cell) - len(code)] + "\n".join(

@@ -13,8 +13,8 @@ from grader.intake.notebooks import as_files
 from grader.intake.private import without_private
 from grader.intake.solvers import named_like, names_for, solvers, unclaimed
 from grader.languages import SOURCES, SUFFIXES
+from grader.model.code import Source
 from grader.model.exercise import Assignment, Exercise
-from grader.model.results import Source
 from grader.model.submission import Entry, Submission
 from grader.words import clipped, listed
 
@@ -116,9 +116,8 @@ def _staged(
             )
         return Unusable(_absence(entries, exercise, assignment))
     solver = candidates[0]
-    for name, found in (
-        others.items() if submission.is_own else ()
-    ):  # one that lies where the solver will look for it has no rival
+    # One that lies where the solver will look for it has no rival.
+    for name, found in others.items() if submission.is_own else ():
         expected = posixpath.normpath(posixpath.join(solver.name, posixpath.relpath(name, exercise.submit)))
         others[name] = [entry for entry in found if entry.name == expected] or found
     for name, found in ({exercise.submit: candidates} | others).items():

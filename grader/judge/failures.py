@@ -66,7 +66,7 @@ def judge_failure(
 ) -> Judgement:
     """Judge a run that gave no answer. `case` is None for a failure in the top level."""
     report = _report(_parsed(facts.data), files, skips)
-    if case and (facts.ending is Ending.OVERSIZE or "Unusable" in report.types):
+    if case and (facts.ending is Ending.OVERSIZE or "UnsendableAnswer" in report.types):
         return malformed(exercise, report.message or "it is far longer than any path")
     verdict, cause, message = _in_words(
         exercise, facts, report, files, case.seconds if case else exercise.import_seconds

@@ -10,9 +10,8 @@ from grader.model.exercise import Case, Exercise
 from grader.sandbox.inside import wire
 from reference.problem import State, Step
 
-SECONDS = (
-    10  # to follow a path that has more steps than a right solver meets states, beyond the case's own limit
-)
+# Seconds to follow a path that has more steps than a right solver meets states, beyond the case's own limit.
+SECONDS = 10
 # Beside the largest state on a best path: one that has grown is to blame for a slow step, and a huge one is not followed.
 GROWN, GROWN_BYTES, HUGE_BYTES = 16, 64, 1 << 16
 

@@ -32,11 +32,8 @@ from grader.words import clipped
 CLASSES = ".classes"
 VM_MB = 128  # that the virtual machine takes beside the heap
 SHORT_RUN = 1  # seconds, in which the optimising compiler would not repay the CPU time that it takes
-QUICK_START = (
-    "-XX:TieredStopAtLevel=1",
-    "-XX:+UseG1GC",
-    "-Xms16m",
-)  # only G1 can use the JDK's archived heap
+# Only G1 can use the JDK's archived heap.
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseG1GC", "-Xms16m")
 BYTES_A_FRAME = 256
 # The first two keep it within the sandbox's address space. The rest make it start sooner.
 VM_FLAGS = (

@@ -90,9 +90,8 @@ def needed(program: Program) -> list[Source]:
 
 
 def _read(name: str, data: bytes) -> Source:
-    text = (
-        without_utf_16(data).decode(errors="replace").encode()
-    )  # javac refuses a stray byte even in a comment
+    # javac refuses a stray byte even in a comment.
+    text = without_utf_16(data).decode(errors="replace").encode()
     code = code_of(text)
     words, depth, types = code.decode(errors="replace"), 0, list[str]()
     for match in DECLARATION.finditer(words):

@@ -16,7 +16,7 @@ from grader.solving.canonical import Solution
 from grader.staff_code import StaffCode
 from grader.words import suggestion
 
-STARTER_SUFFIXES = (".py", ".c", ".cpp", ".java")
+STARTER_SUFFIXES = (".py", ".c", ".cpp", ".java")  # one for each language
 STATEMENTS = ("readme", "statement")
 
 
@@ -181,9 +181,8 @@ class Assignment:
     sources: tuple[Path, ...] = ()  # all that was read to make it
     hidden_files: frozenset[Path] = frozenset()  # those that only hidden cases read
     notes: tuple[str, ...] = ()  # about specs that were left out
-    solutions: dict[str, Path] = field(
-        default_factory=dict
-    )  # the staff's own submissions, by the exercise's name
+    # The staff's own submissions, by the exercise's name.
+    solutions: dict[str, Path] = field(default_factory=dict)
 
     def cases(self) -> Iterator[tuple[Exercise, Case]]:
         return ((exercise, case) for exercise in self.exercises for case in exercise.cases)

@@ -4,12 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
 from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from grader.model.code import SimilarGroup, Source
 from grader.model.exercise import Case, Exercise
+from grader.model.hint import Hint
 from grader.model.judgement import Judgement
 from grader.model.submission import Submission
 from grader.sandbox.probe import Proof
@@ -17,35 +18,6 @@ from grader.words import counted, figure, listed
 
 DIGITS = 6
 BY_HAND = "add a row to an --adjust file"
-
-
-class Hint(NamedTuple):
-    """What was seen of the bug behind a failure."""
-
-    bug: str  # a short name, which all who have it share
-    message: str
-    file: str | None = None
-    line: int | None = None
-    code: str = ""  # of that line
-
-
-class Depth(IntEnum):
-    """How much is found out about a failure. Each includes those before it."""
-
-    HINTS = 0
-    EXAMPLES = 1
-    REPLAYS = 2
-
-
-class Source(NamedTuple):
-    """A file of a student's own code."""
-
-    path: str  # in the submission
-    data: bytes
-
-    @property
-    def text(self) -> str:
-        return self.data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 class CaseResult(NamedTuple):
@@ -74,21 +46,6 @@ class Subtotal(NamedTuple):
     withheld: str | None
 
 
-class Passage(NamedTuple):
-    """Lines that are alike in two students' code."""
-
-    files: tuple[str, str]
-    lines: tuple[tuple[int, int], tuple[int, int]]  # the first and the last, in each file
-    others: int  # how many more students have all of it
-
-
-class SimilarGroup(NamedTuple):
-    exercise: str
-    students: tuple[str, ...]
-    share: float
-    passages: tuple[list[Passage], ...]  # that the first student shares with each of the next few
-
-
 class Adjustment(NamedTuple):
     points: float
     reason: str
@@ -114,9 +71,8 @@ class Graded:
     about_files: tuple[str, ...] = ()  # those of the notes that say a file is absent, or was replaced
     # Each of these goes by the exercise's folder.
     code: dict[str, dict[str, Source]] = field(default_factory=dict)  # by the names that the files ran under
-    examples: dict[str, CaseResult] = field(
-        default_factory=dict
-    )  # small puzzles of our own on which it fails
+    # Small puzzles of our own on which it fails.
+    examples: dict[str, CaseResult] = field(default_factory=dict)
     replays: dict[str, dict[str, Any]] = field(default_factory=dict)  # of traced runs, for a page to play
 
     @property
@@ -193,12 +149,16 @@ class Graded:
     @property
     def remarks(self) -> list[str]:
         """Return what both student and instructor should know, beyond the cases."""
+        if not self.submission.late:
+            return self.other_remarks
         time = self.submission.submitted
-        late = [
-            f"Handed in {self.submission.lateness}"
-            + (f", at {time:%Y-%m-%d %H:%M %z}".rstrip() if time else "")
-        ]
-        return [*late * self.submission.late, *self.passed_over, *self.notes, *map(str, self.adjustments)]
+        at = f", at {time:%Y-%m-%d %H:%M %z}".rstrip() if time else ""
+        return [f"Handed in {self.submission.lateness}{at}", *self.other_remarks]
+
+    @property
+    def other_remarks(self) -> list[str]:
+        """Return the remarks but for lateness, which a sheet has a column for."""
+        return [*self.passed_over, *self.notes, *map(str, self.adjustments)]
 
     @cached_property
     def max_score(self) -> float:

@@ -1,15 +1,15 @@
 """Everything that goes under --out, but for the gradebook."""
 
-import io
 import re
 import sys
 import unicodedata
-import zipfile
 from dataclasses import replace
 
+from grader.files import as_zip
 from grader.model.results import Results
 from grader.reports.data import as_json, scores_csv
-from grader.reports.feedback import View, feedback
+from grader.reports.failure import View
+from grader.reports.feedback import feedback
 from grader.reports.html import report, student_page
 from grader.reports.text import one_line
 
@@ -39,19 +39,12 @@ def bundle(
             if page and start.endswith("/"):  # Canvas would show it under the name of the student's own file
                 returned[f"{start}feedback.html"] = page
     encoded = {name: _encoded(text) for name, text in files.items()}
-    return encoded | ({"feedback.zip": _zipped(returned)} if returned else {})
+    zipped = {one_line(name): _encoded(text) for name, text in sorted(returned.items())}
+    return encoded | ({"feedback.zip": as_zip(zipped)} if zipped else {})
 
 
 def _encoded(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
-
-
-def _zipped(files: dict[str, str]) -> bytes:
-    """Return a zip whose bytes depend on these files alone."""
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, text in sorted(files.items()):
-            archive.writestr(zipfile.ZipInfo(one_line(name)), _encoded(text), zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def _file_name(student: str, taken: set[str]) -> str:

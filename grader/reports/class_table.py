@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from grader.model.results import CaseResult, Graded, Results
 from grader.reports.data import label
-from grader.reports.feedback import View, detail, subtotal_lines
+from grader.reports.failure import View, detail
+from grader.reports.feedback import subtotal_lines
 from grader.reports.text import fenced, markdown, one_line, points, table
 from grader.words import counted
 

@@ -92,9 +92,7 @@ def scores_csv(results: Results) -> str:
     for graded in results.submissions:
         each = [None if graded.held else result.points for result in graded.cases]
         each += [part.score for part in subtotals(graded)]
-        notes = "; ".join(
-            filter(None, [graded.held, *graded.remarks[graded.submission.late :], *withholdings(graded)])
-        )
+        notes = "; ".join(filter(None, [graded.held, *graded.other_remarks, *withholdings(graded)]))
         rows.append(
             [graded.student, graded.score, graded.max_score, "late" * graded.submission.late, notes, *each]
         )

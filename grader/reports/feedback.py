@@ -2,14 +2,11 @@
 
 import textwrap
 from dataclasses import replace
-from functools import lru_cache
 from itertools import groupby, islice
-from typing import NamedTuple
 
 from grader.languages import language_of, languages_of
 from grader.model.exercise import Asks
 from grader.model.results import CaseResult, Graded, Results
-from grader.puzzle.pictures import Room
 from grader.reports.causes import (
     ONLY_HIDDEN,
     distinct_failures,
@@ -19,27 +16,12 @@ from grader.reports.causes import (
     one_a_cause,
 )
 from grader.reports.data import label, subtotals, withholdings
-from grader.reports.pictures import as_text, picture
-from grader.reports.repeat import repeating_call
-from grader.reports.text import fenced, markdown, one_line, points, printable, table
+from grader.reports.failure import WIDTH, View, counterexample, detail, printed_lines, wrapped_lines
+from grader.reports.text import fenced, markdown, one_line, points, table
 from grader.words import clipped, counted, listed
 
-WIDTH = 80
 SCREEN_LINES = 23
 SHOWN_IN_BRIEF = 2
-PRINTED_LINES = 4
-
-
-class View(NamedTuple):
-    brief: bool = False  # to fit one screen: one picture a cause
-    colour: bool = False
-    prints: bool = False  # show all that was printed, by passing cases too
-    each_cause: bool = False  # show one failure for each cause, and not all
-    offers_replay: bool = False
-
-    @property
-    def room(self) -> Room:
-        return Room(7 if self.brief else 25, WIDTH - 2)
 
 
 def summary(results: Results) -> str:
@@ -53,7 +35,7 @@ def summary(results: Results) -> str:
 
 def feedback(results: Results, view: View) -> str:
     (graded,) = results.submissions
-    remarks = list(map(_wrapped, graded.remarks))
+    remarks = list(map(wrapped_lines, graded.remarks))
     offer = ["To replay your search, add --also html=replay.html."] * (
         view.offers_replay and _can_be_replayed(graded)
     )
@@ -72,13 +54,15 @@ def feedback(results: Results, view: View) -> str:
         for folder, own in exercises.items()
     ]
     sections = [
-        _joined([_wrapped(f"{folder}: {_out_of(own)}"), ["=" * WIDTH]], "\n")
+        _joined([wrapped_lines(f"{folder}: {_out_of(own)}"), ["=" * WIDTH]], "\n")
         + _exercise(own, view, [], subtotal_lines(own) or [""], [])
         for folder, own in exercises.items()
         if headline(own) or distinct_failures(own) or view.prints
     ]
     ending = [
-        line for each in (*_python_lines(graded, results), score_line(results)) for line in _wrapped(each)
+        line
+        for each in (*_python_lines(graded, results), score_line(results))
+        for line in wrapped_lines(each)
     ]
     opening = _joined([[f"{counted(len(exercises), 'exercise')}, the costliest first:", *contents], *remarks])
     return "\n".join([opening, *sections, _joined([ending + offer + _repeat(graded)])])
@@ -91,12 +75,12 @@ def _exercise(
     failures, causes, example = distinct_failures(graded), one_a_cause(graded), graded.counterexample
 
     def page(shown: list[CaseResult], example: CaseResult | None) -> str:
-        sections = [_overview(graded, view), *remarks, _wrapped(ONLY_HIDDEN) * fails_only_hidden(graded)]
+        sections = [_overview(graded, view), *remarks, wrapped_lines(ONLY_HIDDEN) * fails_only_hidden(graded)]
         sections += [detail(result, _name(result, graded), view) for result in shown]
         if view.prints:
-            sections += [_printed(r.judgement.printed, view) for r in graded.cases if r not in shown]
+            sections += [printed_lines(r.judgement.printed, view) for r in graded.cases if r not in shown]
         if example:
-            sections.append(_counterexample(example, shown, view))
+            sections.append(counterexample(example, shown, view))
         more = counted(left_out := len(failures) - len(shown), "more failure")
         more = (
             ""
@@ -106,7 +90,8 @@ def _exercise(
             else f" Left out: {more} like these."
         )
         sections.append(
-            [line for each in (*totals[:-1], (totals[-1] + more).strip()) for line in _wrapped(each)] + last
+            [line for each in (*totals[:-1], (totals[-1] + more).strip()) for line in wrapped_lines(each)]
+            + last
         )
         return _joined(sections)
 
@@ -167,9 +152,7 @@ def feedback_markdown(results: Results) -> str:
             sections.append(f"### {markdown(folder)}: {_out_of(own)}")
         sections += [ONLY_HIDDEN] * fails_only_hidden(own)
         sections += [fenced(detail(result, label(result, results), View())) for result in one_a_cause(own)]
-        sections += [
-            fenced(_counterexample(each, one_a_cause(own), View())) for each in own.examples.values()
-        ]
+        sections += [fenced(counterexample(each, one_a_cause(own), View())) for each in own.examples.values()]
     if graded.repeat:
         sections.append(fenced(_repeat(graded)))
     return "\n\n".join(sections) + "\n"
@@ -213,51 +196,15 @@ def score_line(results: Results) -> str:
     return line
 
 
-def account(result: CaseResult) -> str:
-    """Tell all that is known of one case, for a report that has a place for each."""
-    verdict = result.judgement.verdict
-    heading = "no points" if verdict == "pass" else verdict
-    lines = detail(result, heading, View()) or [verdict + " (a hidden case)" * (result.case is None)]
-    return "\n".join(lines + (_wrapped(f"No points: {result.withheld}.") if result.withheld else []))
-
-
 def counterexample_lines(graded: Graded) -> list[str]:
     examples = (each for own in exercises_of(graded).values() for each in own.examples.values())
-    return [line for example in examples for line in _counterexample(example, [], View())]
-
-
-def detail(result: CaseResult, name: str, view: View) -> list[str]:
-    """Tell what went wrong in one case: in words, as a picture, and in the student's own code."""
-    judgement = result.judgement
-    if not judgement.message:
-        return []
-    lines = _wrapped(judgement.message if judgement.on_import else f"{name}: {judgement.message}")
-    if judgement.failed_the_case:
-        lines += _picture(
-            result._replace(judgement=judgement._replace(printed="", command=""), hint=None), view
-        )
-    for frame in judgement.frames[-2:] if view.brief else judgement.frames:
-        function = f", in {frame.function}" if frame.function.isidentifier() else ""
-        lines.append(clipped(one_line(f"  {frame.file}:{frame.line}{function}: {frame.code}"), WIDTH))
-    lines += _printed(judgement.printed, view)
-    if judgement.command and not view.brief:
-        lines += ["  To repeat it:", *(printable(f"    {line}") for line in judgement.command.splitlines())]
-    if hint := result.hint:
-        lines += _wrapped(f"Hint: {hint.message}")
-        if hint.file and (hint.file, hint.line) not in [frame[:2] for frame in judgement.frames[-2:]]:
-            lines.append(clipped(one_line(f"  {hint.file}:{hint.line}: {hint.code}"), WIDTH))
-    return lines
-
-
-@lru_cache(maxsize=2048)
-def _picture(result: CaseResult, view: View) -> list[str]:
-    return [f"  {line}" for line in as_text(picture(result, view.room), view.colour)]
+    return [line for example in examples for line in counterexample(example, [], View())]
 
 
 def _overview(graded: Graded, view: View) -> list[str]:
     passed = sum(result.judgement.verdict == "pass" for result in graded.cases)
     titles = dict.fromkeys(result.exercise.title for result in graded.cases)
-    lines = _wrapped(
+    lines = wrapped_lines(
         f"{next(iter(titles)) + ': ' if len(titles) == 1 else ''}{passed} of {len(graded.cases)} cases pass"
     )
     named = [result for result in graded.cases if result.judgement.verdict != "pass" or not view.brief]
@@ -278,40 +225,8 @@ def _overview(graded: Graded, view: View) -> list[str]:
     return lines
 
 
-def _counterexample(example: CaseResult, shown: list[CaseResult], view: View) -> list[str]:
-    if example.case is None:
-        return []
-    puzzle = example.case.puzzle
-    call = [
-        printable(f"  {line}")
-        for line in repeating_call(example.exercise, example.case, example.judgement).splitlines()
-        if 0 < len(line) < 2000
-    ]
-    if any(result.case and result.case.puzzle.keys == puzzle.keys for result in shown):
-        return ["To try it in a debugger:", *call] if call else []
-    plain = example._replace(
-        judgement=example.judgement._replace(
-            frames=() if shown else example.judgement.frames, printed="", command=""
-        ),
-        hint=None if any(result.hint == example.hint for result in shown) else example.hint,
-    )
-    return detail(plain, "The smallest puzzle found that fails", view) + call
-
-
 def _repeat(graded: Graded) -> list[str]:
     return [one_line(f"To repeat these cases: {graded.repeat}")] if graded.repeat else []
-
-
-def _printed(text: str, view: View) -> list[str]:
-    lines = printable(text).splitlines()
-    if view.brief and not view.prints:
-        lines = [clipped(line, WIDTH - 4) for line in lines[-PRINTED_LINES:]]
-    # The bar also keeps a printed line from being taken for a command by a CI system.
-    return ["  It printed:", *(f"  | {line}" for line in lines)] if lines else []
-
-
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(one_line(text), WIDTH, break_on_hyphens=False)
 
 
 def comment(results: Results, graded: Graded) -> str:

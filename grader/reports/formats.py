@@ -2,7 +2,8 @@
 
 from grader.model.results import Results
 from grader.reports import data
-from grader.reports.feedback import View, feedback, feedback_markdown
+from grader.reports.failure import View
+from grader.reports.feedback import feedback, feedback_markdown
 
 
 def for_student(name: str, results: Results, view: View, reveal: bool = False) -> str:

@@ -9,7 +9,7 @@ from grader.model.judgement import Frame
 from grader.model.results import CaseResult, Results
 from grader.reports.causes import distinct_failures
 from grader.reports.data import label
-from grader.reports.feedback import account
+from grader.reports.failure import account
 
 MOST_ANNOTATIONS = 10  # a step; GitHub drops the rest
 IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 from grader.errors import GraderError
 from grader.model.results import DIGITS, Graded, Results
 from grader.reports.data import label
-from grader.reports.feedback import account, summary
+from grader.reports.failure import account
+from grader.reports.feedback import summary
 from grader.reports.text import one_line
 
 CLASSROOM50_VARIABLES = {

@@ -65,9 +65,8 @@ def find(release: str | None, packages: tuple[str, ...]) -> Interpreter | None:
             capture_output=True,
             encoding="utf-8",
         )
-        if (
-            said.returncode == 0 and len(lines := said.stdout.splitlines()) > 2
-        ):  # a pyenv shim may have no Python behind it
+        # A pyenv shim may have no Python behind it.
+        if said.returncode == 0 and len(lines := said.stdout.splitlines()) > 2:
             found = Interpreter(lines[1], lines[0], tuple(lines[2:]))
             if found.release == release and all(found.origin_of(each) is not None for each in packages):
                 return found

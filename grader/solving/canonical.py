@@ -20,10 +20,8 @@ from reference.problem import TIE, State, Step
 TYPED_PRECISION = 1e-5  # of `expect.cost`, which a person rounds
 MAX_PATHS = 10_000
 MAX_LISTING_MOVES = 2_000_000
-PLAIN_STATES, PLAIN_MOVES = (
-    75_000,
-    600_000,
-)  # past these, a quicker way than plain search is used if there is one
+# Past these, a quicker way than plain search is used if there is one.
+PLAIN_STATES, PLAIN_MOVES = 75_000, 600_000
 
 
 class Solution(NamedTuple):
@@ -42,9 +40,8 @@ def solve(puzzle: Puzzle, optimal: bool = True, most_states: int | None = None) 
     """Solve a puzzle. Without `optimal`, any path will do for a large puzzle."""
     bound = partial(Bounded, most_states=most_states)
     has_shortcut = type(puzzle).shortcut is not Puzzle.shortcut
-    is_written_out = (
-        puzzle.size > 0 and not has_shortcut
-    )  # so that a plain search costs no more than reading it
+    # At this size, a plain search costs no more than reading the puzzle.
+    is_written_out = puzzle.size > 0 and not has_shortcut
     has_another_way = not is_written_out and (has_shortcut or puzzle.has_estimate or not optimal)
     plain = (
         Bounded(puzzle, min(most_states or PLAIN_STATES, PLAIN_STATES), PLAIN_MOVES)
@@ -72,9 +69,8 @@ def _found(puzzle: Puzzle, path: Path | None) -> tuple[list[Place] | None, float
 
 def check_estimate(puzzle: Puzzle, solution: Solution) -> None:
     """Raise OutOfReach unless A* with the puzzle's own estimate is right."""
-    with contextlib.suppress(
-        OutOfReach
-    ):  # a consistent estimate needs no look at the states that A* never meets
+    # A consistent estimate needs no look at the states that A* never meets.
+    with contextlib.suppress(OutOfReach):
         path = reference.astar(with_checked_estimate(Bounded(puzzle)))
         if not (path and solution.optimal) or same_cost(path.cost, solution.cost or 0):
             return

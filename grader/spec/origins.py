@@ -15,8 +15,8 @@ from grader.words import counted
 Consent = Callable[[bytes, str, str], None]
 
 
-def refuse(source: bytes, doubt: str, otherwise: str) -> None:
-    raise GraderError(f"{doubt} If it is the course's own file, add --trust. {otherwise}")
+def refuse(source: bytes, doubt: str, otherwise: str, flag: str = "--trust") -> None:
+    raise GraderError(f"{doubt} If it is the course's own file, add {flag}. {otherwise}")
 
 
 @dataclass
@@ -114,8 +114,9 @@ class Origins:
 
 
 def _lies_within(path: Path, folder: Path) -> bool:
+    # It may be a link, or lie behind one.
     places = (
         path.resolve(),
         Path(os.path.normpath(path.parent.resolve() / path.name)),
-    )  # it may be a link, or lie behind one
+    )
     return any(place.is_relative_to(folder.resolve()) for place in places)

@@ -1,5 +1,7 @@
 """Reads the kind and the task that a spec names, and the staff's code that they may bring with them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from grader import kinds
@@ -35,10 +37,8 @@ class StaffFiles:
         if text not in self._kinds:
             from grader.kinds.file import FileKind
 
-            try:
+            with self._errors_as_mistakes():
                 kind = FileKind(*self.read(text, where))
-            except StaffError as error:
-                raise SpecError(*self._document.mistakes, self.mistake(error)) from None
             if taken := [
                 f"`{key}`" for key in kind.parameters if key in (*case_keys(), "generate", "problem", "state")
             ]:
@@ -59,24 +59,29 @@ class StaffFiles:
             )
             return TASKS["optimal"]
         if text not in self._rubrics:
-            try:
-                self._rubrics[text] = Rubric(StaffCode(*self.read(text, where)))
-            except StaffError as error:
-                raise SpecError(*self._document.mistakes, self.mistake(error)) from None
-            self.rubrics.add((self._folder / relative_path(text)).resolve())
+            with self._errors_as_mistakes():
+                self._rubrics[text] = Rubric(self._private_code(text, where))
         return self._rubrics[text]
 
     def runner(self, text: str, where: Where) -> StaffCode:
         """Return the file that runs a whole program. Raise SpecError."""
         if text not in self._runners:
-            try:
-                self._runners[text] = code = StaffCode(*self.read(text, where))
+            with self._errors_as_mistakes():
+                self._runners[text] = code = self._private_code(text, where)
                 if not callable(code.member("run")):
                     raise StaffError(code.name, 1, "there is no function `run(case, program)`")
-            except StaffError as error:
-                raise SpecError(*self._document.mistakes, self.mistake(error)) from None
-            self.rubrics.add((self._folder / relative_path(text)).resolve())
         return self._runners[text]
+
+    def _private_code(self, text: str, where: Where) -> StaffCode:
+        self.rubrics.add((self._folder / relative_path(text)).resolve())
+        return StaffCode(*self.read(text, where))
+
+    @contextmanager
+    def _errors_as_mistakes(self) -> Iterator[None]:
+        try:
+            yield
+        except StaffError as error:
+            raise SpecError(*self._document.mistakes, self.mistake(error)) from None
 
     def read(self, text: str, where: Where) -> tuple[str, bytes, dict[str, bytes]]:
         """Return a file's name and contents, once it may be run, and any provided files that it may read."""

@@ -110,9 +110,8 @@ class _SideBySide:
         )
 
     def _true_moves(self, state: int) -> dict[Any, tuple[int, float]]:
-        steps = sorted(
-            self._space.successors(state), key=lambda step: -step[2]
-        )  # so that the cheapest counts
+        # The dearest come first, so that the cheapest counts.
+        steps = sorted(self._space.successors(state), key=lambda step: -step[2])
         return {self._puzzle.meaning(action): (child, cost) for child, action, cost in steps}
 
     def _may_cost(self, state: int, meaning: Any, cost: float) -> bool:

@@ -61,9 +61,8 @@ class StaffCase:
         self.walks: list[Walk] = []
 
     def __getitem__(self, name: str) -> Any:
-        if name not in (
-            known := self._case.arguments()
-        ):  # not a KeyError, which could pass for a fault in the output
+        # Not a KeyError, which could pass for a fault in the output.
+        if name not in (known := self._case.arguments()):
             raise NameError(f"the case has no `{name}`; {suggestion(name, known)}")
         return known[name]()
 

@@ -19,7 +19,7 @@ from grader.solving.limits import OutOfReach
 from grader.solving.recorded import Visit
 from grader.tasks.base import Task
 from grader.words import clipped
-from grader.worker.plain import Unusable, from_tagged
+from grader.worker.plain import UnsendableAnswer, from_tagged
 from reference import same_cost
 
 SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE][-+]?[0-9]+)?")
@@ -89,7 +89,7 @@ def as_returned(data: bytes) -> Any:
     """Return an answer with its tuples, sets and dicts. Raise Malformed."""
     try:
         return from_tagged(json.loads(data))
-    except Unusable as error:
+    except UnsendableAnswer as error:
         raise Malformed(str(error)) from None
     except (ValueError, TypeError, LookupError, RecursionError):
         raise Malformed("it is nested or sized beyond reason") from None

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from grader.worker.plain import Unusable
+from grader.worker.plain import UnsendableAnswer
 
 MOST_STEPS = 100_000  # from one state
 
@@ -11,7 +11,9 @@ MOST_STEPS = 100_000  # from one state
 def explored(model: Any, most_states: int) -> dict[str, Any]:
     """List the states, nearest first, each as its steps `[number of the next state, action, cost]`, or null for a goal."""
     if lacking := [name for name in ("initial", "successors", "is_goal") if not hasattr(model, name)]:
-        raise Unusable(f"{'None' if model is None else f'the {type(model).__name__}'} has no `{lacking[0]}`")
+        raise UnsendableAnswer(
+            f"{'None' if model is None else f'the {type(model).__name__}'} has no `{lacking[0]}`"
+        )
     numbers: dict[Any, int] = {}
     states: list[Any] = []
 
@@ -19,14 +21,16 @@ def explored(model: Any, most_states: int) -> dict[str, Any]:
         try:
             hash(state)
         except TypeError:
-            raise Unusable(f"the state {state!r:.80} cannot be hashed; use tuples and frozensets") from None
+            raise UnsendableAnswer(
+                f"the state {state!r:.80} cannot be hashed; use tuples and frozensets"
+            ) from None
         if (number := numbers.setdefault(state, len(states))) == len(states):
             states.append(state)
         return number
 
     def numbered(step: Any) -> list[Any]:
         if not isinstance(step, (tuple, list)) or len(step) != 3:
-            raise Unusable(f"`successors` gives {step!r:.80}, not (next state, action, cost)")
+            raise UnsendableAnswer(f"`successors` gives {step!r:.80}, not (next state, action, cost)")
         return [number_of(step[0]), step[1], step[2]]
 
     number_of(model.initial)
@@ -39,7 +43,11 @@ def explored(model: Any, most_states: int) -> dict[str, Any]:
         elif hasattr(steps := model.successors(state), "__iter__"):
             rows.append([numbered(step) for step in islice(steps, MOST_STEPS + 1)])
             if len(rows[-1]) > MOST_STEPS:
-                raise Unusable(f"`successors` gives over {MOST_STEPS:,} steps from the state {state!r:.80}")
+                raise UnsendableAnswer(
+                    f"`successors` gives over {MOST_STEPS:,} steps from the state {state!r:.80}"
+                )
         else:
-            raise Unusable(f"`successors` gives {steps!r:.80} for the state {state!r:.80}, not a list")
+            raise UnsendableAnswer(
+                f"`successors` gives {steps!r:.80} for the state {state!r:.80}, not a list"
+            )
     return {"rows": rows, "states": len(states), "last": f"{states[-1]!r:.120}"}

@@ -12,7 +12,7 @@ CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set,
 MOST_DEPTH = 100
 
 
-class Unusable(BaseException):
+class UnsendableAnswer(BaseException):
     """The answer cannot be sent."""
 
 
@@ -31,7 +31,7 @@ class _Encoder(JSONEncoder):
         items = list(islice(value, self.items_left + 1))
         self.items_left -= len(items)
         if self.items_left < 0:
-            raise Unusable("it is endless, or far longer than any path")
+            raise UnsendableAnswer("it is endless, or far longer than any path")
         return items
 
 
@@ -46,7 +46,7 @@ def encode(value: object, most_items: int = 0) -> str:
         # With only the encoder's frames behind it, the fault is in the value and not in a generator's code.
         files = {frame.f_code.co_filename for frame, _ in walk_tb(error.__traceback__)}
         if all("json" in file or file == __file__ for file in files):
-            raise Unusable("it contains itself, or is nested or sized beyond reason") from None
+            raise UnsendableAnswer("it contains itself, or is nested or sized beyond reason") from None
         raise
 
 
@@ -55,7 +55,7 @@ def tagged(value: object, most_items: int) -> object:
 
     def convert(value: Any, depth: int) -> object:
         if depth > MOST_DEPTH:
-            raise Unusable("it contains itself, or is nested beyond reason")
+            raise UnsendableAnswer("it contains itself, or is nested beyond reason")
         if value is None or isinstance(value, (str, int, float)):
             return value
         name = next((name for name, kind in CONTAINERS.items() if isinstance(value, kind)), None)
@@ -75,5 +75,5 @@ def from_tagged(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if "items" not in value:
-        raise Unusable(f"it has a {value[OTHER]!s:.40} in it")
+        raise UnsendableAnswer(f"it has a {value[OTHER]!s:.40} in it")
     return CONTAINERS[value[OTHER]](from_tagged(value["items"]))

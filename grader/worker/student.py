@@ -15,9 +15,8 @@ from grader.worker.toplevel import Statement
 
 # Python has these loaded before any script runs, so a file of the same name does not replace them.
 UNSHADOWED = {*sys.builtin_module_names, "__main__", "abc", "codecs", "encodings", "io", "os", "site", "stat"}
-ROOT_PACKAGE = (
-    "<submission>"  # stands for the top folder, for relative imports. No file can be imported by this name
-)
+# Stands for the top folder, for relative imports. No file can be imported by this name.
+ROOT_PACKAGE = "<submission>"
 
 
 class Missing(BaseException):
@@ -69,9 +68,8 @@ class Student:
         self.modules: list[ModuleType] = []  # the student's own
         self.executed: list[Statement] = []
         self.passed_over: list[Statement] = []  # those that failed, or were not tried
-        self.is_unasked = (
-            False  # whether we import the solver for an adapter, which may mean to run it as a script
-        )
+        # Whether we import the solver for an adapter, which may mean to run it as a script.
+        self.is_unasked = False
         self.was_entered = False  # whether the staff's code has got as far as calling the student's
         self.ran_as_script = False  # or as far as running their file, as `runpy` and `exec` do
 

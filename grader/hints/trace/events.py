@@ -96,9 +96,8 @@ class Stream(events.Stream):
             ):
                 continue  # some items of a list that grows and shrinks
             parts = list(dict.fromkeys(selected(value, selector) for value in values))
-            weight = (
-                0.3 if parts[0] in ("", ()) else 1
-            )  # moves say where it means to be, and a state where it is
+            # Moves say where it means to be, and a state where it is.
+            weight = 0.3 if parts[0] in ("", ()) else 1
             for index, reading in enumerate(readings(parts[0])):
                 if best >= len(parts) - margin * bool(index):
                     break  # no other can do better

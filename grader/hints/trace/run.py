@@ -14,8 +14,8 @@ from grader.hints.trace.search import search_in
 from grader.judge.failures import frame_at
 from grader.languages import language_of
 from grader.model.exercise import Asks, Case, Exercise
+from grader.model.hint import Hint
 from grader.model.judgement import Judgement
-from grader.model.results import Hint
 from grader.sandbox.box import Sandboxes
 from grader.sandbox.interface import Program
 

@@ -61,9 +61,8 @@ class _Table:
 
     def rows(self, wanted: str, lengths: tuple[int, ...]) -> Iterator[tuple[int, list[Any]]]:
         rows = [(line, self._cells(line, text)) for line, text in self._lines]
-        used = sorted(
-            {at for _, cells in rows for at, cell in enumerate(cells) if cell}
-        )  # a sheet may have empty columns
+        # A sheet may have empty columns.
+        used = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
         rows = [(line, [cells[at] for at in used if at < len(cells)]) for line, cells in rows]
         order = self._order(rows[0][1]) if rows else None
         if not (rows := rows[1:] if order is not None else rows):

@@ -90,9 +90,8 @@ class Orders:
     def __init__(self, distances: list[list[float]]) -> None:
         self._distances, self._stops = distances, range(1, len(distances))
         self.initial = 0, sum(1 << stop for stop in self._stops)
-        self.branching = max(
-            4 * len(distances), len(distances) ** 3 // 100
-        )  # each step needs a tree, which costs several plain moves
+        # Each step needs a tree, which costs several plain moves.
+        self.branching = max(4 * len(distances), len(distances) ** 3 // 100)
         self._set_tolls(self._best_tolls())
         self._rest = cache(lambda left: self._tree([stop for stop in self._stops if left >> stop & 1])[0])
 

@@ -102,9 +102,8 @@ class Jail:
                     return os.link(os.path.realpath(path), target)
             shutil.copyfile(path, target)
             os.chmod(target, 0o755 if status.st_mode & 0o100 else 0o644)
-            os.utime(
-                target, ns=(status.st_atime_ns, status.st_mtime_ns)
-            )  # or cached bytecode would look stale
+            # Keep its time, or cached bytecode would look stale.
+            os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
 
     def prepare(self, folder: str, may: str) -> Callable[[], None]:
         for inner, _, names in os.walk(folder):

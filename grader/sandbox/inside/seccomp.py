@@ -106,9 +106,8 @@ def _program(may: str) -> bytes:
         calls.allow("mmap", args=[_bits(2, mmap.PROT_WRITE, 0), _bits(3, mmap.MAP_ANONYMOUS, 0)])
         calls.allow("socketpair", args=[_bits(0, 0xFFFFFFFF, AF_UNIX), _bits(1, 0xF, SOCK_STREAM)])
     if may in ("exec", "vm"):
-        calls.allow(
-            "tgkill", args=[_bits(0, 0xFFFFFFFF, OWN_PID), _bits(2, 0xFFFFFFFF, signal.SIGABRT)]
-        )  # how abort() and assert() end a program
+        # This is how abort() and assert() end a program.
+        calls.allow("tgkill", args=[_bits(0, 0xFFFFFFFF, OWN_PID), _bits(2, 0xFFFFFFFF, signal.SIGABRT)])
     return NO_CACHE + bytes(calls.program)
 
 

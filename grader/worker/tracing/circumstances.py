@@ -5,10 +5,10 @@ from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any
 
+from grader.worker.operands import UNKNOWN
 from grader.worker.student import Student
 from grader.worker.toplevel import parsed
 from grader.worker.tracing.events import Value
-from grader.worker.tracing.expressions import UNKNOWN
 from grader.worker.tracing.headings import Heading
 
 

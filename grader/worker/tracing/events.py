@@ -19,9 +19,8 @@ class Statement(NamedTuple):
     chooses: bool  # by sorting, or by asking for the least or the greatest
     has_keywords: bool  # in a call, such as `key=`
     reads: tuple[str, ...]  # its variables
-    changes_in_place: (
-        str  # a method such as `reverse`, if the call of that is the value that it assigns or returns
-    )
+    # A method such as `reverse`, if the call of that is the value that it assigns or returns.
+    changes_in_place: str
 
     @property
     def may_return(self) -> bool:
@@ -62,15 +61,13 @@ class Crash(NamedTuple):
     caller: int | None  # the step that called it, if it is in a short method
     is_in_a_recursion: bool
     values: dict[str, Value]  # of the statement's variables
-    subscript: (
-        tuple[str, Any, Value, str] | None
-    )  # that failed: the container, its size, the key, and the key's text
+    # The one that failed: its container, size, key, and the key's text.
+    subscript: tuple[str, Any, Value, str] | None
     unknown: str | None  # a name or attribute that is not there
     owner: Value | None  # of that attribute
     own_names: list[str]  # that the student has defined, where that one was looked for
-    set_at: (
-        int | None
-    )  # a line of the top level that would have set it, but was skipped or is under the main guard
+    # A line of the top level that would have set it, but was skipped or is under the main guard.
+    set_at: int | None
     was_skipped: bool
 
 

@@ -5,12 +5,13 @@ from functools import cache, cached_property
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.worker.operands import UNKNOWN
+
 PURE_CALLS = {"len", "abs", "min", "max", "int", "tuple", "range"}
 IMPURE = (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.Lambda, ast.comprehension, ast.Starred)
 # The types whose truth runs none of the solver's code. One is numpy's.
 PLAIN = {"bool", "bool_", "int", "float", "str", "tuple", "list", "NoneType"}
 NEVER_EQUAL = {frozenset({list, tuple}): "a list with a tuple", frozenset({str, int}): "text with a number"}
-UNKNOWN = object()
 
 
 class Expression:
@@ -96,3 +97,13 @@ def is_impure(node: ast.AST) -> bool:
 @cache
 def _is_pure(node: ast.AST) -> bool:
     return not any(is_impure(each) or isinstance(each, ast.Slice) for each in nodes_within(node))
+
+
+def indices_of(node: Any) -> tuple[ast.expr, ast.Tuple] | None:
+    if isinstance(node.value, ast.Subscript) and not isinstance(node.slice, (ast.Constant, ast.Slice)):
+        return node.value.value, ast.Tuple([node.value.slice, node.slice], ast.Load())
+    return (node.value, node.slice) if isinstance(node.slice, ast.Tuple) else None
+
+
+def is_item_store(node: ast.AST) -> bool:
+    return isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)

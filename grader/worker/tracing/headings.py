@@ -5,16 +5,18 @@ from functools import cache, cached_property
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from grader.worker.operands import UNKNOWN
 from grader.worker.student import Student
 from grader.worker.toplevel import parsed
 from grader.worker.tracing.events import Order, Outcome, Statement
 from grader.worker.tracing.expressions import (
-    UNKNOWN,
     Expression,
     distinct,
     expression_of,
+    indices_of,
     is_chain,
     is_impure,
+    is_item_store,
     mismatch,
     nodes_within,
     settle,
@@ -92,7 +94,7 @@ class Heading:
         may_change = (
             self.rebinds
             or isinstance(self.node, (ast.AugAssign, ast.Delete))
-            or any(is_impure(each) or _is_item_store(each) for each in self.nodes)
+            or any(is_impure(each) or is_item_store(each) for each in self.nodes)
         )
         own = self.variables if may_change else []
         return own + [variable for other in self.on_its_line for variable in other.changeable]
@@ -124,7 +126,7 @@ class Heading:
     @cached_property
     def marks(self) -> list[tuple[str, Expression, Expression]]:
         """Return, for `grid[r][c] = mark`, the grid's name, the indices and the mark."""
-        pairs = filter(None, map(_indices, filter(_is_item_store, self.nodes)))
+        pairs = filter(None, map(indices_of, filter(is_item_store, self.nodes)))
         mark = getattr(self.node, "value", None) or ast.Constant(None)
         return [(text_of(grid), Expression(indices), Expression(mark)) for grid, indices in pairs]
 
@@ -152,7 +154,7 @@ class Heading:
             case [ast.Call(ast.Attribute(table, "update"), [ast.Dict([ast.expr() as key])])]:
                 node = ast.Subscript(table, key, ast.Load())
         if isinstance(node, ast.Subscript):
-            table, key = _indices(node) or (node.value, node.slice)
+            table, key = indices_of(node) or (node.value, node.slice)
             return Target(Expression(node), Expression(key), text_of(table) in _compared_in(self.scope))
         if isinstance(node, ast.Attribute) and is_chain(node) and text_of(node.value) != "self":
             return Target(Expression(node), Expression(node.value), False)
@@ -262,13 +264,10 @@ def headings_in(path: str) -> dict[int, Heading]:
                     found[node.lineno].on_its_line.append(heading)
                 for line in range(node.lineno, max(node.lineno, last) + 1):
                     found.setdefault(line, heading)
-            if not isinstance(node, ast.expr):
-                is_function = isinstance(node, ast.FunctionDef)
-                visit(
-                    node,
-                    None if is_function or isinstance(node, ast.While) else loop,
-                    node if is_function else scope,
-                )
+            if isinstance(node, ast.FunctionDef):
+                visit(node, None, node)
+            elif not isinstance(node, ast.expr):
+                visit(node, None if isinstance(node, ast.While) else loop, scope)
 
     visit(tree := parsed(path), None, tree)
     return found
@@ -279,7 +278,7 @@ def _groups_in(scope: ast.AST) -> list[ast.Tuple]:
     """Return values that stand together: in a tuple, in a call, or as a grid's two indices."""
     groups = []
     for node in nodes_within(scope):
-        if isinstance(node, ast.Subscript) and (pair := _indices(node)):
+        if isinstance(node, ast.Subscript) and (pair := indices_of(node)):
             # `grid[r + 1][c]` shows that `r` and `c` go together.
             bases = [each.left if isinstance(each, ast.BinOp) else each for each in pair[1].elts]
             groups += [pair[1], ast.Tuple(bases, ast.Load())]
@@ -300,13 +299,3 @@ def _compared_in(scope: ast.AST) -> set[str]:
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ORDERINGS)
     )
     return {text_of(each) for node in comparisons for each in nodes_within(node) if is_chain(each)}
-
-
-def _indices(node: Any) -> tuple[ast.expr, ast.Tuple] | None:
-    if isinstance(node.value, ast.Subscript) and not isinstance(node.slice, (ast.Constant, ast.Slice)):
-        return node.value.value, ast.Tuple([node.value.slice, node.slice], ast.Load())
-    return (node.value, node.slice) if isinstance(node.slice, ast.Tuple) else None
-
-
-def _is_item_store(node: ast.AST) -> bool:
-    return isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store)

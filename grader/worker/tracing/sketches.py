@@ -9,8 +9,8 @@ from marshal import dumps
 from types import FunctionType, ModuleType
 from typing import Any
 
+from grader.worker.operands import UNKNOWN
 from grader.worker.problem import Problem
-from grader.worker.tracing.expressions import UNKNOWN
 
 CONTAINERS = (list, set, dict, deque)
 LARGE = 10**15
@@ -110,3 +110,7 @@ def in_words(value: Any) -> str:
         if is_plain and len(text := reprlib.repr(value)) <= 40 and "<" not in text:
             return text
     return f"a {kind.__name__}"
+
+
+def as_number(value: Any) -> float | None:
+    return number if hasattr(value, "real") and type(number := sketch(value, 1)) in (int, float) else None

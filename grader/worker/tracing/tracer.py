@@ -5,11 +5,13 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
+from inspect import CO_GENERATOR
 from operator import is_not
 from queue import Queue
 from types import CodeType, FrameType
 from typing import Any
 
+from grader.worker.operands import UNKNOWN
 from grader.worker.student import Student
 from grader.worker.tracing.circumstances import circumstances
 from grader.worker.tracing.contents import containers_in, difference, has_one_row, only_shifted, shared
@@ -30,12 +32,10 @@ from grader.worker.tracing.events import (
     Taken,
     Tested,
 )
-from grader.worker.tracing.expressions import UNKNOWN
 from grader.worker.tracing.headings import Heading, followed_file, headings_in, next_step
 from grader.worker.tracing.recorder import Recorder
-from grader.worker.tracing.sketches import CONTAINERS, sketch, without_bulk
+from grader.worker.tracing.sketches import CONTAINERS, as_number, without_bulk
 
-CO_GENERATOR = 0x20  # as in `inspect`, which is slow to import
 FIRST_CALLS = 8  # of a function, which are noted in case it turns out to be recursive
 SHORT_METHOD = 5  # lines; what such a one adds to a container is its caller's doing
 
@@ -122,9 +122,8 @@ class Tracer(Recorder):
         own = _Frame(frame, resumed.number if resumed else next(self._numbers), path, self._name_of(path))
         outer = next((each for each in self._frames[:-5:-1] if each.frame.f_code is code), None)
         own.is_nested = bool(outer)
-        if (
-            caller and caller.statement and not caller.statement.order
-        ):  # a list looks empty while it is sorted
+        # A list looks empty while it is sorted.
+        if caller and caller.statement and not caller.statement.order:
             self._compare(caller)
         if caller and not outer and _is_short(code):
             own.adds_at = caller.step
@@ -234,11 +233,11 @@ class Tracer(Recorder):
     def _note_assignment(
         self, own: _Frame, name: str, value: Any, key: Any = None, is_compared: bool = False
     ) -> None:
-        if (figure := _figure(value)) is not None:
+        if (figure := as_number(value)) is not None:
             stream = self._stream(own.statement, name)
             stream.order = "rank" if is_compared else ""
             self._note(
-                stream, Computed, own.step, key, figure, None if key is None else _figure(own.overwritten)
+                stream, Computed, own.step, key, figure, None if key is None else as_number(own.overwritten)
             )
         elif key is not None and not isinstance(value, bool):
             replaces = own.overwritten is not None and own.overwritten is not UNKNOWN
@@ -294,10 +293,6 @@ class Tracer(Recorder):
             for entry in container.entries:
                 self._note(container.stream, Held, own.step, entry, id(entry))
         container.is_told = True
-
-
-def _figure(value: Any) -> float | None:
-    return number if hasattr(value, "real") and type(number := sketch(value, 1)) in (int, float) else None
 
 
 @cache

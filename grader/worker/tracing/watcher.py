@@ -82,9 +82,8 @@ class _Follower:
         """Return the site at which the value is seen, its entries, and whether their order is the solver's."""
         for index, site in enumerate(self._sites if self._sketched < MOST_SKETCHES else ()):
             if frames := running[site.file, site.function]:
-                with contextlib.suppress(
-                    Exception
-                ):  # it is not assigned yet, or holds something else for now
+                # The variable may not be assigned yet, or may hold something else for now.
+                with contextlib.suppress(Exception):
                     value = eval(self._codes[index], frames[-1].f_globals, frames[-1].f_locals)
                     if self._cells or self._is_one_value:
                         return index, self._marked(step, value) if self._cells else [value], True

@@ -132,9 +132,8 @@ def _not_lowered(
 
 def _mark_on_push(search: Search, push: Event) -> Event | None:
     """Return the marking of a state as visited, with no cost beside it, in the expansion that first reaches it."""
-    if any(
-        each.order for each in search.read(Computed)
-    ):  # it has a table of costs, and may lower those in place
+    # It has a table of costs, and may lower those in place.
+    if any(each.order for each in search.read(Computed)):
         return None
     records = [
         s for s in search.searches if s is not search.frontier and s.container in ("set", "list", "grid")

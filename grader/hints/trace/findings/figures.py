@@ -66,7 +66,7 @@ def cost_piles_up(search: Search) -> Finding | None:
             and all(costs[e] < given[e].figure <= ranks[e] for e in wrong)
         ):
             entry = wrong[0]
-            words = f"{_sets(search, given[entry], entry.place)}, though the way there costs {figure(costs[entry])}. At first, it was the cost so far."
+            words = f"{_sets(search, given[entry], entry.place)}, though the way there costs {figure(costs[entry])}. It must be the cost of the way to that state, as it was for the first ones."
             return found(search, "costs above the cost so far", given[entry], words, entry.place)
     return None
 
@@ -220,9 +220,8 @@ def _overestimate(search: Search, ranks: Figures) -> Finding | None:
         left, name = to_go.get(entry.place, math.inf), search.name(entry.place)
         if same_cost(search.costs[entry] + left, best) and estimate > left * 1.001 + 1e-6:
             words = f"estimates {figure(estimate)} from {name} to the goal, where the true cost is {figure(left)}. An estimate must never exceed the true cost."
-            if not (
-                steps := worked_out(search, estimates, entry)
-            ):  # what is left of the rank may be more than the estimate
+            # What is left of the rank may be more than the estimate.
+            if not (steps := worked_out(search, estimates, entry)):
                 words = f"ranks {name} at {figure(ranks[entry])}, though a whole path through it costs only {figure(best)}. The cost so far plus the estimate must never exceed that."
             step, *_ = [*steps, *worked_out(search, ranks, entry), entry.step]
             return found(search, "an overestimating heuristic", step, words, entry.place)
