@@ -160,7 +160,7 @@ from traced_solvers import (
         ),
         (
             NODES,
-            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.05}},
             " and (y, x) not in seen:",
             ":\n                for old in seen[:9]:\n                    if old == (y, x):\n                        continue",
             17,
@@ -168,7 +168,7 @@ from traced_solvers import (
         ),
         (
             NODES,
-            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.05}},
             "not fringe.empty()",
             "fringe",
             9,
@@ -176,7 +176,7 @@ from traced_solvers import (
         ),
         (
             STRINGS,
-            {"cases": ROOMS[2:], "answer": "moves", "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[2:], "answer": "moves", "limits": {"seconds": 0.05}},
             "seen.add((r, c))",
             "pass",
             6,
@@ -204,7 +204,7 @@ from traced_solvers import (
         (TRAIL, DEAD_END, "x < len(grid[0])", "x < len(grid[0]) - 1", 8, "turns down (0, 2)"),
         (
             TRAIL,
-            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.05}},
             "trail.pop()",
             "pass",
             3,
@@ -229,7 +229,11 @@ from traced_solvers import (
         (SHORTEST, RING, "seen.remove((r, c))", "pass", 9, "Line 4 turns down (0, 1), on a best path"),
         (
             MARKS,
-            {"task": "any", "cases": [{"grid": "S.....#G\n" + "......##\n" * 5}], "limits": {"seconds": 0.1}},
+            {
+                "task": "any",
+                "cases": [{"grid": "S.....#G\n" + "......##\n" * 5}],
+                "limits": {"seconds": 0.05},
+            },
             "    return walk(",
             "        cells[r][c] = '.'\n    return walk(",
             11,
@@ -244,10 +248,10 @@ from traced_solvers import (
             "still waits in `todo`",
         ),
         (BRANCHES, {"cases": [{"grid": "G..\n##.\n##S\n"}]}, "c > 0", "c > 1", 11, "turns down (0, 0)"),
-        (TEXT, CHAIN | {"limits": {"seconds": 0.1}}, "", "", 6, "to `todo` again and again"),
+        (TEXT, CHAIN | {"limits": {"seconds": 0.05}}, "", "", 6, "to `todo` again and again"),
         (
             TEXT.replace("route[-1]", "route[0]"),
-            CHAIN | {"limits": {"seconds": 0.1}},
+            CHAIN | {"limits": {"seconds": 0.05}},
             'route + "->" + node',
             "node + route",
             6,
@@ -291,7 +295,7 @@ from traced_solvers import (
         (OWN_STACK, {}, "", "", 6, "makes a call that line 3 refuses"),
         (DRAWS, {"cases": ROOMS[:1]}, "x < len(grid[0])", "x < len(grid[0]) - 1", 15, "runs out of states"),
         (MARKS, {"task": "any"}, 'cells[r][c] = "#"', 'cells[r][c] = "x"', 8, "through again, though line 4"),
-        (NODES, {"limits": {"seconds": 0.1}}, "queue.Queue()", "queue.Queue(1)", 16, "`maxsize`"),
+        (NODES, {"limits": {"seconds": 0.05}}, "queue.Queue()", "queue.Queue(1)", 16, "`maxsize`"),
         (
             TABLE.replace("best[node] = best[here] + cost", "best.update({node: best[here] + cost})"),
             CHAIN,
@@ -325,7 +329,7 @@ from traced_solvers import (
         ),
         (
             NODES,
-            {"cases": ROOMS[2:], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[2:], "limits": {"seconds": 0.05}},
             "(y, x) not in seen",
             "[y, x] not in seen",
             14,
@@ -333,7 +337,7 @@ from traced_solvers import (
         ),
         (
             TUPLES,
-            {"cases": ROOMS[:1], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[:1], "limits": {"seconds": 0.05}},
             "while back[route[-1]]:\n                route.append(back[route[-1]])",
             "while (n := len(route)) > 0:\n                route.append(n)",
             8,
@@ -377,7 +381,7 @@ from traced_solvers import (
         ),
         (
             TUPLES,
-            {"cases": ROOMS[:1], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[:1], "limits": {"seconds": 0.05}},
             " and (y, x) not in back:\n                back[y, x] = here\n                todo",
             ":\n                is_new = (y, x) not in back\n                back[y, x] = here\n                if is_new: todo",
             14,
@@ -436,7 +440,7 @@ from traced_solvers import (
             DEEPENING,
             DETOUR
             | {
-                "limits": {"seconds": 0.1},
+                "limits": {"seconds": 0.05},
                 "cases": [{"edges": [["s", "a"], ["b", "g"]], "start": "s", "goal": "g"}],
             },
             "",
@@ -543,7 +547,7 @@ from traced_solvers import (
         ),
         (
             TUPLES,
-            {"cases": ROOMS[:1], "limits": {"seconds": 0.1}},
+            {"cases": ROOMS[:1], "limits": {"seconds": 0.05}},
             "(y, x) not in back",
             "not back.get((y, x))",
             13,

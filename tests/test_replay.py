@@ -3,12 +3,14 @@
 import ast
 import copy
 import json
+import marshal
 import re
 import shutil
 import sys
 import tempfile
 from collections import Counter, deque
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
@@ -25,6 +27,7 @@ from grader.spec.load import load
 
 BUGGY = Path(__file__).with_name("buggy")
 MAY_LOOP = {"no_visited", "no_visited_set", "visited_late", "no_rower", "other_bank"}
+loaded = cache(load)
 NOT_FOLLOWED = {"<lambda>", "__eq__", "__hash__", "__lt__", "__gt__"}
 
 
@@ -50,6 +53,18 @@ def held_at_each_step(replay, role):
 
 
 def frozen(value):
+    try:
+        return frozen_data(marshal.dumps(value, 2))
+    except ValueError:  # it holds an object
+        return frozen_anew(value)
+
+
+@cache
+def frozen_data(data):
+    return frozen_anew(marshal.loads(data))
+
+
+def frozen_anew(value):
     if isinstance(value, (list, tuple, deque)):
         return tuple(map(frozen, value))
     if isinstance(value, (set, frozenset)):
@@ -192,7 +207,7 @@ def differences():
 def inspected(spec, solver, work):
     replay = work["replay"]
     inspector, source = Inspector(replay, solver.read_text()), solver.read_text()
-    exercise, arguments = case_of(load(spec), work)
+    exercise, arguments = case_of(loaded(spec), work)
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
         for name, data in exercise.provided.items():
             Path(folder, name).write_bytes(data)

@@ -42,8 +42,8 @@ def test_a_demo_is_skipped_with_a_note(course, monkeypatch, demo):
 def test_an_endless_demo_costs_one_time_limit_and_spares_what_is_needed(course, monkeypatch, either_worker):
     endings, loaded = [], Session.load
     monkeypatch.setattr(Session, "load", lambda *given: endings.append(facts := loaded(*given)) or facts)
-    monkeypatch.setattr("grader.spec.reader.MIN_IMPORT_SECONDS", 0.75)
-    top = "import time\nwhile time.process_time() < 0.45: ready = True\nwhile True: pass"
+    monkeypatch.setattr("grader.spec.reader.MIN_IMPORT_SECONDS", 0.5)
+    top = "import time\nwhile time.process_time() < 0.3: ready = True\nwhile True: pass"
     run = course.spec(cases=THREE[:2]).check(solver("ready", top), "--jobs", "1")
     assert (run.status, [note[:17] for note in run.submission["notes"]]) == (0, ["solver.py, line 3"])
     assert [facts.ending.name for facts in endings].count("CPU") == 1

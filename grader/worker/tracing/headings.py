@@ -205,10 +205,10 @@ class Heading:
             return []
         nodes = list(nodes_within(self.condition))
         names = {each.id for each in nodes if isinstance(each, ast.Name)}
-        inner = {id(each.value) for each in nodes if isinstance(each, ast.Attribute)} - {
-            id(each) for each in nodes if isinstance(each, ast.Name)
-        }
-        own = [each for each in nodes if is_chain(each) and id(each) not in inner]
+        owners = {each.value for each in nodes if isinstance(each, ast.Attribute)}
+        own = [
+            each for each in nodes if is_chain(each) and (isinstance(each, ast.Name) or each not in owners)
+        ]
         related = [
             group
             for group in _groups_in(self.scope)
