@@ -6,7 +6,6 @@ import os
 import platform
 import random
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,12 +19,12 @@ import programs
 import workload
 from peers import BIN, Peers, networkx_cost, output
 from tabulate import tabulate
+from timing import CORES, medians, timed
 
 from grader.kinds import built_in
 from grader.puzzle.kind import Setting
 from grader.solving import canonical
 
-CORES = len(os.sched_getaffinity(0))
 EXERCISES = Path(__file__).parents[1] / "exercises"
 INTERFACES = {
     "A rules file": "jugs/breadth_first.py",
@@ -39,18 +38,6 @@ INTERFACES = {
 }
 # A child's peak memory starts from its parent's, so it is started from a small one.
 WEIGH = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
-
-
-def timed(action):
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def medians(actions, rounds):
-    """Time the actions in turns, so that a drift in the machine's speed falls on all alike."""
-    times = [{name: timed(action) for name, action in actions.items()} for _ in range(rounds)]
-    return {name: statistics.median(each[name] for each in times) for name in actions}
 
 
 def show(title, figures, unit="seconds"):
@@ -247,16 +234,17 @@ class Bench:
             show("Scaling", memory, "peak MB of one process")
 
 
-def _passed(folder, passed):
+def passed_in(folder):
+    """Grade the class in a folder, and return how many cases each student passes."""
     printed = output(
         [BIN / "grader", "grade", folder / "exercise.yaml", folder / "class", "--format", "json"]
     )
-    passed.append(
-        [
-            sum(case["verdict"] == "pass" for case in each["cases"])
-            for each in json.loads(printed)["submissions"]
-        ]
-    )
+    students = json.loads(printed)["submissions"]
+    return [sum(case["verdict"] == "pass" for case in each["cases"]) for each in students]
+
+
+def _passed(folder, passed):
+    passed.append(passed_in(folder))
 
 
 def _all_right(exercise, folder):
