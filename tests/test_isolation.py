@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.sandbox import box
+from grader.sandbox.process import Prints
 from grader.sandbox.session import Session
 
 # Each reads how many calls came before into `n`, and records this one.
@@ -257,6 +258,30 @@ def test_the_time_excused_for_a_batchs_tables_is_not_lent_to_a_slow_case(course)
     assert course.grade({"a/solver.py": dedent(source)}).verdicts == ["pass", "timeout", *["pass"] * 18]
 
 
+@pytest.mark.usefixtures("no_hints")
+def test_the_memory_excused_for_one_table_is_not_lent_to_another_case(course):
+    large = "\n".join(["S" + "." * 43 + "G", *["." * 45] * 44])
+    course.spec(
+        cases=[{"grid": "S.G"}, {"grid": "S..G"}, {"grid": large, "moves": "king"}],
+        call="solve(problem, goal)",
+        limits={"memory_mb": 32},
+    )
+    source = """
+        def solve(problem, goal):
+            held = b"x" * (33 * 2**20 * (goal[1] == 3))
+            return [(0, n) for n in range(goal[1] + 1) if problem.successors((0, n))]
+    """
+    assert course.grade({"a/solver.py": dedent(source)}).verdicts == ["pass", "memory", "pass"]
+
+
+@pytest.mark.usefixtures("no_hints")
+def test_processes_are_shared_again_after_a_case_ends_one(course, processes):
+    course.spec(cases=[{"grid": "S" + "." * n + "G", "hidden": n > 1} for n in range(30)])
+    run = course.grade({"a/solver.py": solver("if len(grid[0]) == 3: os._exit(3)", "import os")})
+    assert run.verdicts == ["pass", "crash", *["pass"] * 28]
+    assert processes.count("solver.py") < 8
+
+
 def test_a_slow_case_in_a_batch_makes_no_case_run_again(course, processes):
     body = "end = time.process_time() + 0.3 * (len(grid[0]) == 9)\nwhile time.process_time() < end: pass"
     course.spec(cases=[{"grid": "S" + "." * n + "G"} for n in range(8)])
@@ -267,6 +292,16 @@ def test_a_slow_case_in_a_batch_makes_no_case_run_again(course, processes):
 def test_a_failure_in_a_batch_shows_only_its_own_prints(course):
     source = solver("print('rows', len(grid))\nif len(grid) == 3: return None")
     out = course.check(source, "--all", format="table").out
+    assert [line.strip() for line in out.splitlines() if "| rows" in line] == ["| rows 3"]
+
+
+@pytest.mark.usefixtures("no_hints")
+def test_output_that_is_read_late_is_not_shown_under_the_next_case(course, monkeypatch):
+    monkeypatch.setenv("PATHGRADER_SPAWN", "1")
+    add = Prints.add
+    monkeypatch.setattr(Prints, "add", lambda *given: time.sleep(0.05) or add(*given))
+    source = solver("print('rows', len(grid))\nif len(grid) == 3: return None")
+    out = course.spec(cases=THREE[:2]).check(source, "--all", format="table").out
     assert [line.strip() for line in out.splitlines() if "| rows" in line] == ["| rows 3"]
 
 

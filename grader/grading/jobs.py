@@ -12,7 +12,7 @@ from grader.sandbox.box import Sandboxes
 from grader.sandbox.interface import Clock, Interrupted, Killed, Program
 from grader.sandbox.probe import Proof
 
-SLOW_SECONDS = 0.25  # after a case that took this long, the rest are better spread over the cores
+SLOW_SECONDS = 0.25  # once two cases in a row take this long, the rest are better spread over the cores
 
 
 class Runner(NamedTuple):
@@ -50,10 +50,13 @@ class Job(NamedTuple):
         # Hidden cases go last, so that a process that has seen one never meets a visible one.
         pending = sorted(self.cases, key=lambda index: exercise.cases[index].hidden)[::-1]
         judgements: dict[int, Judgement] = {}
-        interrupted, is_slow = [], False
+        interrupted, further, is_slow, last_seconds = [], list[int](), False, 0.0
         with contextlib.closing(Solver(exercise, self.program, self.skips)) as solver:
-            while pending and (not is_slow or any(solver.reuse.tried.values())):
+            while pending:
                 index, start = pending.pop(), runner.sandboxes.clock()
+                if is_slow and exercise.cases[index] not in solver.reuse.kept:
+                    further.append(index)
+                    continue
                 try:
                     following = (exercise.cases[each] for each in reversed(pending))
                     judgement = solver.run(runner.sandboxes, exercise.cases[index], self.allowed, following)
@@ -74,13 +77,14 @@ class Job(NamedTuple):
                 if judgement.on_import:
                     judgements |= dict.fromkeys(pending, judgement)
                     pending = []
-                is_slow |= runner.sandboxes.clock() - start > SLOW_SECONDS
+                seconds = runner.sandboxes.clock() - start
+                is_slow, last_seconds = is_slow or last_seconds + seconds > SLOW_SECONDS, seconds
         learnt = self._replace(program=solver.program, skips=solver.skips)
         return Done(
             judgements,
             runner.sandboxes.proof,
             solver.skips,
-            tuple(learnt._replace(cases=(index,)) for index in reversed(pending)),
+            tuple(learnt._replace(cases=(index,)) for index in further),
             tuple(
                 learnt._replace(cases=(index,), tries=tries, is_alone=alone)
                 for index, tries, alone in interrupted

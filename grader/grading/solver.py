@@ -59,14 +59,14 @@ class Solver:
         The `following` cases may be sent along with it, and their judgements kept until they are asked for.
         """
         for is_last_try in (False, True):
-            if time.monotonic() > allowed.deadline and not self.reuse.tried.get(case):
+            if time.monotonic() > allowed.deadline and case not in self.reuse.kept:
                 raise Interrupted
             started = False
             try:
                 self._sandbox = self.sandbox_in(sandboxes)
                 started = True
                 self._try_in_used_process(case, following, allowed, is_trial)
-                if standing := self.reuse.tried.pop(case, None):
+                if standing := self.reuse.kept.pop(case, None):
                     return self._excused(standing, False)
                 judgement, facts = self._in_new_process(case, allowed._replace(seconds=case.seconds))
                 was_signalled = facts.ending is Ending.GARBLED or (facts.status or 0) < 0
@@ -133,7 +133,8 @@ class Solver:
             raise Interrupted
         if judgement.verdict != "pass":
             judgement = judgement._replace(printed=session.printed())
-        self.reuse.note_new(judgement)
+        if judgement.printed:
+            self.reuse.stop_batching()
         return judgement, facts
 
     def _try_in_used_process(
@@ -152,7 +153,7 @@ class Solver:
                 requests, self.reuse.clock(batch, allowed, is_trial), explorations[0]
             )
             judgements = list(map(self._judged, batch, replies, explorations))
-        self.reuse.note_used(batch, judgements, session.printed, is_trial)
+        self.reuse.note(batch, judgements, session, is_trial)
 
     def _load(self, depth: int, clock: Clock) -> tuple[Session, Facts]:
         """Start new processes until one gets through the top level, each skipping what stopped the others."""

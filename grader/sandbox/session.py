@@ -27,7 +27,7 @@ from grader.sandbox.watchdog import TICK, Watchdog
 REPLIES = {wire.ANSWER: Ending.ANSWERED, wire.ERROR: Ending.RAISED}
 START_SECONDS = 120  # a worker imports its packages first
 LAST_WORDS_SECONDS = 0.1
-BATCH_SECONDS = 0.1  # of CPU time, within which the calls of a batch may begin
+BEGIN_SECONDS = 0.1  # of CPU time, within which the calls of a batch may begin
 LIMITS_A_LOAD = 3  # each top-level statement has the time limit to itself, until they have used this many
 REPORT_BYTES = 1 << 20
 LOG_BYTES = 256 << 20
@@ -45,6 +45,7 @@ class Session:
     def __init__(self, process: Process, setup: dict[str, Any], watch: Callable[[int], Watchdog]) -> None:
         self._process, self._inbox = process, bytearray()
         self._status: int | None = None
+        self.keeps_order = process.keeps_order  # what it prints arrives before the reply that follows
         self.is_idle = False  # it has replied to its last call, and can take another
         try:
             process.send(wire.frame(wire.SETUP, marshal.dumps(setup)))
@@ -72,10 +73,10 @@ class Session:
         """Make more calls, all on one clock. Return the replies to those that had time to begin; or none, past a limit."""
         self._process.prints.clear()
         self.is_idle = False
-        opening = marshal.dumps((len(requests), min(BATCH_SECONDS, clock.patience / 3)))
+        opening = marshal.dumps((len(requests), min(BEGIN_SECONDS, clock.patience / 3)))
         batch = b"".join([wire.frame(wire.AGAIN, opening), *(each.frame for each in requests)])
-        # One call's overhead is excused, not the sum, which a single slow call could use up.
-        overhead = Overhead._make(map(max, zip(*(each.overhead for each in requests), strict=True)))
+        # Only the least overhead is excused, so that no call can use up another's.
+        overhead = Overhead._make(map(min, zip(*(each.overhead for each in requests), strict=True)))
         most = REPORT_BYTES + max(each.answer_bytes for each in requests)
         facts = self._exchange(batch, clock, most, oracle, overhead)
         if facts.ending is not Ending.ANSWERED:
@@ -131,7 +132,7 @@ class Session:
 
     def printed(self) -> str:
         """Return what was printed during the last call."""
-        return self._process.prints.text() if self.is_idle and self._process.keeps_order else self.stop()
+        return self._process.prints.text() if self.is_idle and self.keeps_order else self.stop()
 
     def stop(self) -> str:
         """End the process, and return what it printed."""
