@@ -27,6 +27,8 @@ DEPTH, CLOCK = 1000, Clock(3600)
 
 def contained(sandbox, folder, rounds):
     files = files_in(HERE) | files_in(folder) | {"empty": b""}
+    # The linker cannot make a file executable in the sandbox, but it keeps the mode of an empty one.
+    files |= {name.removesuffix(".c"): b"" for name in files if name.endswith("solver.c")}
     program = Program(files, "public.py", may="spawn", is_a_tool=True, memory_mb=4096)
     command = Command([sys.executable, "public_peer.py", str(rounds)])
     with sandbox.session(program, DEPTH, CLOCK.seconds) as running:
