@@ -10,6 +10,7 @@ import pytest
 from helpers import EXERCISES, Course
 from hypothesis import HealthCheck, settings
 
+import grader.hints.stage  # noqa: F401 (now, or its modules would copy a constant that one test has patched)
 from grader.cli import main
 from grader.sandbox.box import Sandbox
 from grader.spec.load import load as load_anew
