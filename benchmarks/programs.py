@@ -83,8 +83,5 @@ def _passes(command, student, case):
     printed = subprocess.run(command, cwd=student, input=maze, capture_output=True, text=True).stdout
     path = [(int(row), int(col)) for row, col in re.findall(r"(\d+),(\d+)", printed)]
     is_legal = all(abs(a - r) + abs(b - c) == 1 and grid[r][c] != "#" for (a, b), (r, c) in pairwise(path))
-    return is_legal and (path[0], path[-1], len(path) - 1) == (
-        (*case["start"],),
-        (*case["goal"],),
-        case["cost"],
-    )
+    ends = tuple(case["start"]), tuple(case["goal"])
+    return is_legal and (path[0], path[-1]) == ends and len(path) - 1 == case["cost"]

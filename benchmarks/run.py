@@ -172,7 +172,7 @@ class Bench:
         show("verify", medians({name: partial(output, each) for name, each in commands.items()}, 1))
 
     def realistic_class(self):
-        """Time a class in which some solvers loop. A looping solver's own time is its limit in each case. The others are timed by running them."""
+        """Time a class in which some solvers loop. Their own time is their limit in each case; the others are run."""
         students = workload.write_class(
             self.folder / "realistic", self.options.students, workload.realistic_solver
         )

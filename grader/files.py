@@ -48,9 +48,7 @@ def as_zip(files: Files, executable: Collection[str] = ()) -> bytes:
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, data in files.items():
             member = zipfile.ZipInfo(name, ZIP_TIME)
-            member.create_system, member.external_attr = (
-                3,
-                (0o100755 if name in executable else 0o100644) << 16,
-            )
+            member.create_system = 3  # Unix, so that the mode counts
+            member.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

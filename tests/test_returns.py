@@ -386,9 +386,8 @@ def test_copies_are_found_in_one_exercise_and_in_a_crowd(course):
 
 @pytest.mark.parametrize("sample", ["WithRecords.java", "with_a_map.cpp", "with_arrays.c"])
 def test_likeness_covers_each_language(course, sample, monkeypatch):
-    monkeypatch.setattr(
-        "grader.grading.solver.Solver.run", lambda *_: Judgement("pass")
-    )  # no compiler is needed
+    # Likeness needs no compiler.
+    monkeypatch.setattr("grader.grading.solver.Solver.run", lambda *_: Judgement("pass"))
     source, suffix = (EXERCISES / "ferry/samples" / sample).read_text(), sample.rpartition(".")[2]
     course.spec(call="stdin", submit=f"main.{suffix}", cases=THREE[:1])
     disguised = "// mine\n" + re.sub(r"\bstart\b", "origin", source)

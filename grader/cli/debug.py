@@ -29,7 +29,7 @@ from grader.model.submission import Submission
 from grader.sandbox.box import Policy, Sandboxes, lay_out
 from grader.sandbox.inside import wire
 from grader.sandbox.interface import Program
-from grader.tasks import task_of
+from grader.tasks import request_for
 from grader.tasks.base import recursion_depth
 from grader.words import clipped, listed
 from grader.worker.calls import called, unpacked
@@ -103,7 +103,7 @@ def _within_a_copy(program: Program) -> Iterator[None]:
 
 def _call(exercise: Exercise, case: Case, student: Student, debugger: "_Debugger") -> Callable[[], None]:
     """Load the solver, and return what calls it as a worker would."""
-    request = task_of(exercise).request(exercise, case)
+    request = request_for(exercise, case)
     exploration = Exploration(exercise, case) if exercise.call.has_problem else None
 
     def ask(number: int) -> Any:

@@ -226,7 +226,7 @@ class Assignment:
         return {name: file.read_bytes() for name in names if (file := folder / name).is_file()}
 
     def only_named(self, name: str) -> "Assignment":
-        """Keep the cases of these names. A name may be given with its part, or its whole exercise, before it."""
+        """Keep the cases of this name, which may be given with its part, or its whole exercise, before it."""
         chosen = self.only(lambda exercise, case: f"/{exercise.name}/{case.name}".endswith(f"/{name}"))
         if not chosen.exercises:
             names = dict.fromkeys(case.name for exercise in self.exercises for case in exercise.cases)

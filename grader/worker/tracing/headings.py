@@ -206,9 +206,8 @@ class Heading:
         nodes = list(nodes_within(self.condition))
         names = {each.id for each in nodes if isinstance(each, ast.Name)}
         owners = {each.value for each in nodes if isinstance(each, ast.Attribute)}
-        own = [
-            each for each in nodes if is_chain(each) and (isinstance(each, ast.Name) or each not in owners)
-        ]
+        inner = {each for each in owners if not isinstance(each, ast.Name)}
+        own = [each for each in nodes if is_chain(each) and each not in inner]
         related = [
             group
             for group in _groups_in(self.scope)
